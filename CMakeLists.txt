@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/suri/core/config.hpp version_lines REGEX "^#define SURI_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts . version)
+project(suri VERSION ${version} DESCRIPTION "Write a kernel once, and run it on CPUs and GPUs" LANGUAGES CXX)
+
+set(SURI_BACKENDS "" CACHE STRING "Back ends besides serial and threads, such as \"tbb;cuda\"")
+option(SURI_BUILD_EXAMPLES "Build suri's examples" ${PROJECT_IS_TOP_LEVEL})
+option(SURI_BUILD_BENCHMARKS "Build suri's benchmarks" OFF)
+option(SURI_WARNINGS_AS_ERRORS "Treat warnings in suri's own programs as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/suri-backends.cmake)
+
+add_library(suri_headers INTERFACE)
+add_library(suri::headers ALIAS suri_headers)
+set_target_properties(suri_headers PROPERTIES EXPORT_NAME headers)
+target_compile_features(suri_headers INTERFACE cxx_std_20)
+target_include_directories(suri_headers INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                                  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+_suri_define_targets("${SURI_BACKENDS}" GLOBAL suri_problem)
+if(suri_problem)
+  message(FATAL_ERROR "${suri_problem}")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build suri's tests" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  enable_testing()
+endif()
+
+include(cmake/own-programs.cmake)
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  add_subdirectory(test)
+endif()
+if(SURI_BUILD_EXAMPLES)
+  add_subdirectory(example)
+endif()
+if(SURI_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

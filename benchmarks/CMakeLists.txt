@@ -1,0 +1,18 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(TBB 2021 CONFIG QUIET)
+
+add_executable(babelstream babelstream/main.cpp babelstream/suri_stream.cpp babelstream/cpu_streams.cpp)
+target_link_libraries(babelstream PRIVATE suri::suri OpenMP::OpenMP_CXX)
+suri_own_warnings(babelstream)
+suri_kernel_sources(babelstream babelstream/suri_stream.cpp)
+if(TARGET TBB::tbb)
+  target_link_libraries(babelstream PRIVATE TBB::tbb)
+  target_compile_definitions(babelstream PRIVATE BENCH_HAS_TBB)
+endif()
+if("cuda" IN_LIST suri_devices)
+  target_sources(babelstream PRIVATE babelstream/cuda_stream.cu)
+endif()
+
+foreach(device IN LISTS suri_devices)
+  suri_test_on(${device} benchmark.babelstream babelstream --arraysize 100003 --numtimes 3)
+endforeach()

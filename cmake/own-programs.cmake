@@ -1,0 +1,46 @@
+# How suri builds and runs its own tests, examples and benchmarks. Nothing here reaches a user's targets.
+
+# The back ends that this build can run on, as SURI_DEVICE names them.
+get_property(suri_devices TARGET suri::suri PROPERTY SURI_BACKENDS)
+if(suri_devices MATCHES "_only")
+  set(suri_gpu_only TRUE)
+  string(REPLACE "_only" "" suri_devices ${suri_devices})
+else()
+  list(PREPEND suri_devices serial threads)
+  list(REMOVE_DUPLICATES suri_devices)
+endif()
+
+# Once here, so that the directories below need not each find the compiler again.
+if(PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR SURI_BUILD_EXAMPLES OR SURI_BUILD_BENCHMARKS))
+  if("cuda" IN_LIST suri_devices)
+    _suri_enable_language(CUDA)
+  elseif("hip" IN_LIST suri_devices AND NOT CMAKE_CXX_COMPILER MATCHES "hipcc[^/]*$")
+    _suri_enable_language(HIP)
+  endif()
+endif()
+
+function(suri_own_warnings target)
+  set(warnings -Wall -Wextra -Wshadow -Wconversion)
+  set(nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
+  if(MSVC)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:/W3;/bigobj>")
+  else()
+    target_compile_options(${target} PRIVATE "$<IF:${nvcc},-Xcompiler=-Wall$<COMMA>-Wextra,${warnings}>")
+  endif()
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${SURI_WARNINGS_AS_ERRORS})
+endfunction()
+
+# A program whose files may all launch kernels.
+function(suri_own_program target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE suri::suri)
+  suri_own_warnings(${target})
+  suri_kernel_sources(${target})
+endfunction()
+
+# The test <name>.<device>, which is skipped where that device is absent.
+function(suri_test_on device name target)
+  add_test(NAME ${name}.${device} COMMAND ${target} ${ARGN})
+  set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT SURI_DEVICE=${device} LABELS ${device} TIMEOUT 600
+                                                    SKIP_REGULAR_EXPRESSION "there is no ${device} device")
+endfunction()

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: MPL-2.0
+// Solves u_t = u_xx + u_yy on the unit square with cold edges, and checks the result against the analytic
+// one. Usage: heat [points per side] [steps] [picture.bmp]
+#include "picture.hpp"
+
+#include <suri/algorithm/generate.hpp>
+#include <suri/algorithm/reduce.hpp>
+#include <suri/suri.hpp>
+
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+using suri::Index;
+
+namespace {
+
+/// Two modes, of which the finer fades faster.
+SURI_FN double exact(double y, double x, double t) {
+    const double pi = 3.141592653589793;
+    return 0.7 * exp(-2 * pi * pi * t) * sin(pi * x) * sin(pi * y) +
+           0.3 * exp(-34 * pi * pi * t) * sin(5 * pi * x) * sin(3 * pi * y);
+}
+
+Index argument(int argc, char** argv, int position, Index fallback, Index least) {
+    if (position >= argc) return fallback;
+    char* end = nullptr;
+    const Index value = std::strtoll(argv[position], &end, 10);
+    if (end == argv[position] || *end != '\0' || value < least)
+        throw std::runtime_error{"\"" + std::string{argv[position]} + "\" is no whole number from " +
+                                 std::to_string(least) +
+                                 " up. Usage: heat [points per side] [steps] [picture.bmp]"};
+    return value;
+}
+
+bool solve(Index n, Index steps, const std::string& picture) {
+    const double h = 1.0 / static_cast<double>(n - 1), ratio = 0.2, dt = ratio * h * h;
+    suri::Queue queue;
+    std::printf("%td x %td points, %td steps, on %s (%s)\n", n, n, steps, queue.device().name(),
+                queue.device().properties().description);
+
+    suri::Buffer<double, 2> now{queue, suri::Extent{n, n}}, next{queue, suri::Extent{n, n}};
+    suri::generate(queue, now,
+                   [=] SURI_FN(Index y, Index x) { return exact(double(y) * h, double(x) * h, 0); });
+    queue.copy(now, next);
+
+    const auto start = std::chrono::steady_clock::now();
+    for (Index step = 1; step <= steps; ++step) {
+        const suri::View<const double, 2> u = now;
+        suri::generate(
+            queue, next.subview({1, 1}, suri::Extent{n - 2, n - 2}), [=] SURI_FN(Index y, Index x) {
+                const double centre = u(y + 1, x + 1);
+                return centre +
+                       ratio * (u(y, x + 1) + u(y + 2, x + 1) + u(y + 1, x) + u(y + 1, x + 2) - 4 * centre);
+            });
+        std::swap(now, next);
+        if (step * 10 / steps == (step - 1) * 10 / steps) continue;
+        queue.wait();
+        std::printf("%3td%%  %.2f s\n", 100 * step / steps,
+                    std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count());
+        std::fflush(stdout);
+    }
+
+    const suri::View<const double, 2> u = now;
+    const double t = static_cast<double>(steps) * dt;
+    const double squares =
+        suri::transform_reduce(queue, u.extent(), 0.0, suri::Plus{}, [=] SURI_FN(Index y, Index x) {
+            const double difference = u(y, x) - exact(double(y) * h, double(x) * h, t);
+            return difference * difference;
+        });
+    const double error = std::sqrt(squares) * h, bound = h * h; // the scheme is of second order
+
+    std::vector<double> field(static_cast<std::size_t>(now.size()));
+    queue.copy(now, field);
+    write_picture(picture, field, static_cast<std::size_t>(n));
+    std::printf("RMS error %.2e, %s the bound of %.2e. Wrote %s\n", error, error < bound ? "within" : "ABOVE",
+                bound, picture.c_str());
+    return error < bound;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    return solve(argument(argc, argv, 1, 1024, 16), argument(argc, argv, 2, 4000, 1),
+                 argc > 3 ? argv[3] : "heat.bmp")
+               ? 0
+               : 1;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MPL-2.0
+#pragma once
+
+#include <suri/algorithm/device_reduce.hpp>
+#include <suri/algorithm/host_reduce.hpp>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+/// Queues the reduction of at least one element to `result`, which the device's kernels can write.
+template <class B, int N, class T, class Op, class Function, class = ThisCompiler>
+void submit_reduction(const Queue<B>& queue, const Extent<N>& extent, const T& initial, const Op& op,
+                      Function function, T* result, const Label& label) {
+    static_assert(std::is_trivially_copyable_v<T>, "the result of a reduction must be trivially copyable");
+    with_launcher<B>(queue.state().driver, label, [&]<class E>(E) {
+        if constexpr (E::on_host) {
+            HostReduction<T, N, Op, Function> reduction{extent, initial, op, std::move(function), result};
+            queue.state().submit(Work::of(reduction, label));
+        } else {
+            reduce_on_device<E>(queue, extent.size(), initial, op,
+                                Flattened<N, Function>{extent, std::move(function)}, result, label);
+        }
+    });
+}
+
+} // namespace detail
+
+/// Combines `initial` and function(indices...) for all elements, in order. `op` must be associative.
+/// Waits for the result, and throws the first error of the queue's work.
+template <class B, class Size, class T, class Op, class Function, class = detail::ThisCompiler>
+T transform_reduce(const Queue<B>& queue, const Size& size, T initial, Op op, Function function,
+                   const Label& label = {}) {
+    const auto extent = detail::as_extent(size);
+    if (detail::checked_size("a reduction", extent) == 0) return initial;
+    T result = initial;
+    const bool on_host = queue.state().driver.shares_host_memory;
+    Buffer<T> on_device{queue, on_host ? 0 : 1, detail::Scratch{}, label};
+    detail::submit_reduction(queue, extent, initial, op, std::move(function),
+                             on_host ? &result : on_device.data(), label);
+    on_host ? queue.wait() : queue.copy(on_device, View<T>{&result, 1}, label);
+    return result;
+}
+
+/// The same for the elements of a Buffer or View, in row-major order.
+template <class B, class In, class T, class Op = Plus, class = detail::ThisCompiler>
+T reduce(const Queue<B>& queue, const In& in, T initial, Op op = {}, const Label& label = {}) {
+    auto view = detail::input_of(queue.state(), in);
+    if constexpr (view.rank > 1)
+        if (view.contiguous())
+            return suri::reduce(queue, view.reshape(Extent{view.size()}), initial, op, label);
+    return suri::transform_reduce(queue, view.extent(), initial, op, detail::ElementOf<decltype(view)>{view},
+                                  label);
+}
+
+} // namespace suri::inline SURI_ABI

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: MPL-2.0
+// Runs the threads of blocks on one OS thread.
+//
+// They run as a plain loop until one of them waits for the others. That one stays on the caller's stack, and
+// those after it get fibers. From then on they take turns in a ring, so that a barrier is only a switch to
+// the next thread: when the turn comes back, all have arrived. A warp operation does the same among a warp's
+// lanes.
+#pragma once
+
+#include <suri/backend/cpu/fiber_set.hpp>
+#include <suri/backend/cpu/loops.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+/// Several OS threads that each run a part of one block.
+class Team {
+public:
+    /// Waits for all members. Returns whether any of them still has a thread that has not returned.
+    virtual bool barrier(bool has_threads) = 0;
+
+protected:
+    ~Team() = default;
+};
+
+/// What part of a block a scheduler runs, and how.
+struct BlockPart {
+    int first_thread, last_thread; ///< whole warps, but for the block's last
+    int block_size, warp_size;
+    std::byte* shared;
+    BlockScratch* scratch;
+    Team* team = nullptr;
+    bool starts_on_fibers = false;
+};
+
+template <class Switch>
+class BlockScheduler final : BlockContext, Immovable {
+public:
+    BlockScheduler(const ThreadLaunch& launch, const BlockPart& part) : launch_(launch), part_(part) {
+        meet = [](BlockContext& self, Meeting meeting) {
+            static_cast<BlockScheduler&>(self).arrive(meeting);
+        };
+        size = part.block_size;
+        warp_size = part.warp_size;
+        scratch = part.scratch;
+    }
+
+    ~BlockScheduler() {
+        if (fibers_) fibers_->give_back();
+    }
+
+    /// A thread that throws counts as having returned. Its exception leaves here once the block is over.
+    SURI_NOINLINE void run(Index first_block, Index last_block) {
+        for (Index next = first_block; next < last_block; next = static_cast<Index>(block) + 1) {
+            flow = Flow::plain_loop;
+            block = BlockNumber{next};
+            keeping_errors([&] {
+                if (part_.starts_on_fibers) return start_fibers(part_.first_thread, false, 0);
+                launch_.run(launch_.grid, *this, part_.shared, next, part_.team ? next + 1 : last_block,
+                            part_.first_thread, part_.last_thread);
+            });
+            if (flow == Flow::fibers)
+                part_.starts_on_fibers ? static_cast<void>(pass(home_, fiber(part_.first_thread)))
+                                       : static_cast<void>(leave());
+            ring = nullptr;
+            while (part_.team && part_.team->barrier(false)) {
+            }
+            if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
+        }
+    }
+
+private:
+    using Lanes = std::uint64_t;
+
+    /// No switch may happen inside a handler, since the OS thread's record of exceptions is shared.
+    template <class Action>
+    SURI_INLINE void keeping_errors(const Action& action) {
+        try {
+            action();
+        } catch (...) {
+            if (!error_) error_ = std::current_exception();
+        }
+    }
+
+    /// A fiber runs one thread each time that it is resumed here, perhaps for another scheduler than before.
+    static void fiber_main(BlockContext* context) {
+        auto* self = static_cast<BlockScheduler*>(context);
+        self->announce_arrival(nullptr);
+        for (;; self = self->leave()) {
+            const auto number = static_cast<Index>(self->block);
+            const int rank = self->rank();
+            self->keeping_errors([&] {
+                self->launch_.run(self->launch_.grid, *self, self->part_.shared, number, number + 1, rank,
+                                  rank + 1);
+            });
+        }
+    }
+
+    using Fibers = FiberSet<Switch, &BlockScheduler::fiber_main>;
+
+    Fiber& fiber(int rank) { return rank == home_.rank ? home_ : (*fibers_)[rank - part_.first_thread]; }
+    Fiber& running() { return ring ? *static_cast<Fiber*>(ring) : *running_; }
+    int warp_of(int rank) const { return rank >> warp_bits_; }
+    Lanes lane_bit(int rank) const { return Lanes{1} << (rank & (warp_size - 1)); }
+
+    /// Forms the ring of the threads from `first` on. `stack_in_use` is what the first needed to get this
+    /// far.
+    SURI_NOINLINE void start_fibers(int first, bool first_is_home, Index stack_in_use) {
+        // Without a thread to measure, the default is above the 512 KiB that CUDA allows one.
+        static const Index requested = count_setting("SURI_STACK_SIZE", 64 << 10, Index{1} << 30);
+        const Index stack_bytes = larger(requested != 0  ? requested
+                                         : first_is_home ? 256 << 10
+                                                         : 1 << 20,
+                                         2 * stack_in_use);
+        if (fibers_ && fibers_->stack_bytes < stack_bytes) std::exchange(fibers_, nullptr)->give_back();
+        if (!fibers_) {
+            Switch::adopt_caller(home_);
+            fibers_ = Fibers::lease(part_.last_thread - part_.first_thread, stack_bytes);
+        }
+
+        home_.rank = first_is_home ? first : -1;
+        Fiber* last = &fiber(part_.last_thread - 1);
+        for (int rank = first; rank < part_.last_thread; ++rank) {
+            Fiber& added = fiber(rank);
+            added.rank = rank;
+            added.previous = last;
+            last->next = &added;
+            last = &added;
+            live_[warp_of(rank)] |= lane_bit(rank);
+        }
+        running_ = &home_;
+        flow = Flow::fibers;
+    }
+
+    void arrive(Meeting meeting) {
+        if (flow == Flow::plain_loop) start_fibers(rank(), true, stack_top_ - stack_address());
+        Fiber& self = running();
+        if (meeting == Meeting::warp) {
+            const Lanes bit = lane_bit(self.rank);
+            if (!in_warp_rounds_) yet_to_run_ = live_[warp_of(self.rank)] & ~(bit | (bit - 1));
+            in_warp_rounds_ = true;
+            at_warp_meeting_ |= bit;
+            words_[writing_][self.rank & (warp_size - 1)] = offer;
+        }
+        pass(self, next_after(self));
+    }
+
+    /// Takes the running thread out of the ring. Returns when its fiber is needed again, or at the block's
+    /// end.
+    SURI_INLINE BlockScheduler* leave() {
+        Fiber& self = running();
+        live_[warp_of(self.rank)] &= ~lane_bit(self.rank);
+        if (self.next == &self) {
+            in_warp_rounds_ = false;
+            return pass(self, home_);
+        }
+        self.previous->next = self.next;
+        static_cast<Fiber*>(self.next)->previous = self.previous;
+        return pass(self, next_after(self));
+    }
+
+    SURI_INLINE Fiber& next_after(Fiber& self) {
+        const Fiber* last_to_arrive = &self;
+        if (in_warp_rounds_) {
+            const int first_lane = self.rank & ~(warp_size - 1);
+            if (yet_to_run_ == 0 && at_warp_meeting_ != 0) {
+                lanes_present = yet_to_run_ = std::exchange(at_warp_meeting_, 0);
+                offers = words_[writing_];
+                writing_ ^= 1; // the first lanes bring their next words before the last have read these
+            }
+            if (yet_to_run_ != 0) {
+                const Lanes lowest = yet_to_run_ & (~yet_to_run_ + 1);
+                yet_to_run_ ^= lowest;
+                return fiber(first_lane + highest_lane(lowest));
+            }
+            in_warp_rounds_ = false;
+            if (const Lanes live = live_[warp_of(self.rank)])
+                last_to_arrive = &fiber(first_lane + highest_lane(live));
+        }
+        Fiber& next = *static_cast<Fiber*>(last_to_arrive->next);
+        if (part_.team && next.rank <= last_to_arrive->rank) part_.team->barrier(true);
+        return next;
+    }
+
+    static int highest_lane(Lanes lanes) {
+        return lanes >> 63 != 0 ? 63 : log2_floor(static_cast<Index>(lanes));
+    }
+
+    SURI_INLINE BlockScheduler* pass(Fiber& from, Fiber& to) {
+        running_ = &to;
+        thread = ThreadNumber{to.rank};
+        ring = Switch::can_be_inlined && !in_warp_rounds_ && !part_.team ? &to : nullptr;
+        if (&from == &to) return this;
+        announce_departure(from, to);
+        auto* resumer = static_cast<BlockScheduler*>(Switch::jump(from, to, this));
+        resumer->announce_arrival(&from);
+        return resumer;
+    }
+
+    SURI_INLINE void announce_departure([[maybe_unused]] Fiber& from, [[maybe_unused]] Fiber& to) {
+#if defined(SURI_ADDRESS_SANITIZER)
+        departed_ = &from;
+        __sanitizer_start_switch_fiber(&from.sanitizer_state, to.stack.bottom, to.stack.bytes);
+#elif defined(SURI_THREAD_SANITIZER)
+        from.sanitizer_state = __tsan_get_current_fiber();
+        __tsan_switch_to_fiber(to.sanitizer_state, 0);
+#endif
+    }
+
+    SURI_INLINE void announce_arrival([[maybe_unused]] Fiber* resumed) {
+#ifdef SURI_ADDRESS_SANITIZER
+        const void* bottom = nullptr;
+        __sanitizer_finish_switch_fiber(resumed ? resumed->sanitizer_state : nullptr, &bottom,
+                                        &departed_->stack.bytes);
+        departed_->stack.bottom = static_cast<std::byte*>(const_cast<void*>(bottom));
+#endif
+    }
+
+    SURI_INLINE static Index stack_address() {
+#ifdef __GNUC__
+        return reinterpret_cast<Index>(__builtin_frame_address(0));
+#else
+        return reinterpret_cast<Index>(_AddressOfReturnAddress());
+#endif
+    }
+
+    const ThreadLaunch& launch_;
+    const BlockPart part_;
+    const int warp_bits_ = log2_floor(part_.warp_size);
+    const Index stack_top_ = stack_address();
+    std::exception_ptr error_;
+
+    Fibers* fibers_ = nullptr;
+    Fiber home_{}; ///< the caller's own stack
+    Fiber* running_ = nullptr;
+    [[maybe_unused]] Fiber* departed_ = nullptr;
+
+    Lanes live_[32] = {}; ///< of each warp, the lanes that are in the ring
+    bool in_warp_rounds_ =
+        false; ///< the turn stays in one warp until all its lanes are at the block's barrier
+    Lanes yet_to_run_ = 0, at_warp_meeting_ = 0;
+    int writing_ = 0;
+    std::uint64_t words_[2][64];
+};
+
+/// Runs whole blocks on the calling thread.
+template <class Switch>
+void run_whole_blocks(const ThreadLaunch& launch, Index first_block, Index last_block, int warp_size,
+                      bool starts_on_fibers) {
+    SharedBytes shared{launch.shared_bytes};
+    BlockScratch scratch;
+    BlockScheduler<Switch>{
+        launch,
+        {0, launch.threads, launch.threads, warp_size, shared.data(), &scratch, nullptr, starts_on_fibers}}
+        .run(first_block, last_block);
+}
+
+} // namespace suri::inline SURI_ABI::detail

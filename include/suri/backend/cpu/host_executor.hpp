@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: MPL-2.0
+// The executor that all CPU back ends share.
+#pragma once
+
+#include <suri/backend/cpu/block_scheduler.hpp>
+#include <suri/backend/cpu/host_driver.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+struct HostExecutor {
+    static constexpr bool compiled_here = true;
+    static constexpr bool on_host = true;
+    static bool serves(const Driver& driver) { return driver.shares_host_memory; }
+
+    template <class Grid>
+    static void check(Driver&, const Grid&) {}
+
+    template <int N, class K>
+    static void run(Stream& stream, const ElementGrid<N, K>& grid) {
+        host_driver_of(stream).parallel_for(grid.extent.size(), &run_elements<N, K>, &grid);
+    }
+
+    template <class V, class Function>
+    static void run(Stream& stream, const StoreGrid<V, Function>& grid) {
+        host_driver_of(stream).parallel_for(grid.out.size(), &run_stores<V, Function>, &grid);
+    }
+
+    template <class K, int... Sizes>
+    static void run(Stream& stream, const BlockGrid<K, Sizes...>& grid) {
+        HostDriver& driver = host_driver_of(stream);
+        if constexpr (SURI_HAS_FIBER || SURI_HAS_OMP2_BLOCKTHREAD)
+            if (driver.run_block_threads)
+                return driver.run_block_threads(driver, {&run_block_part<K, Sizes...>, &grid,
+                                                         grid.blocks.size(), Block<Sizes...>::threads,
+                                                         K::fixed_bytes + grid.sized_shared_bytes, true});
+        driver.parallel_for(grid.blocks.size(), &run_blocks<K, Sizes...>, &grid);
+    }
+
+    template <int N, class K>
+    static void run(Stream& stream, const ThreadGrid<N, K>& grid) {
+        HostDriver& driver = host_driver_of(stream);
+        const ThreadLaunch launch{&run_threads<N, K>,
+                                  &grid,
+                                  grid.blocks.size(),
+                                  static_cast<int>(grid.block_size.size()),
+                                  K::fixed_bytes + grid.sized_shared_bytes,
+                                  false};
+        if (driver.run_block_threads) return driver.run_block_threads(driver, launch);
+        driver.parallel_for(launch.blocks, &run_thread_blocks<>, &launch);
+    }
+
+private:
+    template <class Switch = DefaultSwitch> // a template, so that only programs with thread kernels compile
+                                            // it
+                                            static void run_thread_blocks(const void* launch, Index begin,
+                                                                          Index end) {
+        run_whole_blocks<Switch>(*static_cast<const ThreadLaunch*>(launch), begin, end,
+                                 DeviceProperties{}.warp_size, false);
+    }
+};
+
+/// The back end whose one device is a D.
+template <class D>
+struct HostBackend {
+    static int device_count() { return 1; }
+    static Driver& driver(int) { return immortal<D>(); }
+
+    static constexpr BackendEntry entries[] = {{D::backend_name, false, device_count, driver, nullptr}};
+    using Executors = ExecutorList<HostExecutor>;
+};
+
+} // namespace suri::inline SURI_ABI::detail

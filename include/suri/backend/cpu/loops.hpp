@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: MPL-2.0
+// The loops that a kernel is inlined into on a CPU. Each runs one chunk of a grid.
+#pragma once
+
+#include <suri/backend/cpu/streaming.hpp>
+#include <suri/kernel/block.hpp>
+#include <suri/kernel/thread.hpp>
+#include <suri/runtime/grid.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+/// A local copy cannot alias what the kernel writes, so its captures stay in registers.
+template <class T>
+using LocalCopy = std::conditional_t<std::is_trivially_copyable_v<T> && sizeof(T) <= 1024, const T, const T&>;
+
+/// Walks the elements [begin, end) of an extent in row-major order, one stretch of a row at a time.
+template <int N>
+struct Rows {
+    SURI_INLINE Rows(const Extent<N>& whole, Index begin, Index end)
+        : extent(whole), at(begin == 0 ? Extent<N>{} : coordinates_of(begin, whole)), first(at[N - 1]),
+          last(N == 1 ? end : smaller(whole[N - 1], first + end - begin)),
+          left(end - begin - (last - first)) {}
+
+    SURI_INLINE bool next() {
+        if (N == 1 || left == 0) return false;
+        advance<N - 1>(at, extent);
+        first = 0;
+        last = smaller(extent[N - 1], left);
+        left -= last;
+        return true;
+    }
+
+    Extent<N> extent;
+    Extent<N> at;      ///< the row's coordinates; the last one is not kept up
+    Index first, last; ///< the stretch of it
+    Index left;
+};
+
+template <int N>
+using OuterDimensions = std::make_integer_sequence<int, N - 1>;
+
+template <class K, int N, int... Outer>
+SURI_INLINE void run_row(const K& kernel, const Rows<N>& row, std::integer_sequence<int, Outer...>) {
+    for (Index x = row.first; x < row.last; ++x) kernel.on_host({}, row.at[Outer]..., x);
+}
+
+template <int N, class K>
+SURI_KERNEL_LOOP void run_elements(const void* erased, Index begin, Index end) {
+    const auto& grid = *static_cast<const ElementGrid<N, K>*>(erased);
+    LocalCopy<K> kernel = grid.kernel;
+    Rows<N> row{grid.extent, begin, end};
+    do run_row(kernel, row, OuterDimensions<N>{});
+    while (row.next());
+}
+
+template <class V, class Function, int... Outer>
+SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank>& row, bool streaming,
+                           std::integer_sequence<int, Outer...>) {
+    using T = typename V::value_type;
+    constexpr Index tile = 4 * cache_line_bytes / Index{sizeof(T)};
+    Index x = row.first;
+    // Plain stores up to a cache line, streamed tiles, then plain stores to the end.
+    Index plain_until =
+        streaming ? smaller(x + bytes_to_cache_line(&out(row.at[Outer]..., x)) / Index{sizeof(T)}, row.last)
+                  : row.last;
+    for (;; plain_until = row.last) {
+        for (; x < plain_until; ++x) out(row.at[Outer]..., x) = static_cast<T>(function(row.at[Outer]..., x));
+        if (x == row.last) return;
+        if constexpr (cache_line_bytes % sizeof(T) == 0) {
+            for (; x + tile <= row.last; x += tile) {
+                alignas(cache_line_bytes) std::byte values[tile * sizeof(T)];
+                for (Index i = 0; i < tile; ++i)
+                    ::new (values + i * Index{sizeof(T)})
+                        T(static_cast<T>(function(row.at[Outer]..., x + i)));
+                stream_lines<sizeof values>(&out(row.at[Outer]..., x), values);
+            }
+        }
+    }
+}
+
+template <class V, class Function>
+SURI_KERNEL_LOOP void run_stores(const void* erased, Index begin, Index end) {
+    const auto& grid = *static_cast<const StoreGrid<V, Function>*>(erased);
+    const V out = grid.out;
+    LocalCopy<Function> function = grid.function;
+    constexpr Index element = sizeof(typename V::value_type);
+    const bool streaming = V::layout == Layout::rows && cache_line_bytes % element == 0 &&
+                           bytes_to_cache_line(out.data()) % element == 0 &&
+                           is_worth_streaming(out.size() * element);
+    Rows<V::rank> row{out.extent(), begin, end};
+    do store_row(out, function, row, streaming, OuterDimensions<V::rank>{});
+    while (row.next());
+    if (streaming) finish_streaming();
+}
+
+/// Shared memory of a size that is known at run time: on the stack if it is small.
+class SharedBytes : Immovable {
+public:
+    explicit SharedBytes(Index bytes) : large_(bytes > Index{sizeof small_} ? allocate(bytes) : nullptr) {}
+    ~SharedBytes() {
+        if (large_) ::operator delete(large_, alignment);
+    }
+
+    std::byte* data() { return large_ ? large_ : small_; }
+
+private:
+    static constexpr std::align_val_t alignment{shared_alignment};
+
+    SURI_COLD static std::byte* allocate(Index bytes) {
+        void* memory = ::operator new(static_cast<std::size_t>(bytes), alignment, std::nothrow);
+        if (!memory) fail("out of host memory: cannot allocate %td bytes of shared memory", bytes);
+        return static_cast<std::byte*>(memory);
+    }
+
+    alignas(shared_alignment) std::byte small_[16 << 10];
+    std::byte* const large_;
+};
+
+template <class K, int... Sizes>
+SURI_KERNEL_LOOP void run_blocks(const void* erased, Index begin, Index end) {
+    const auto& grid = *static_cast<const BlockGrid<K, Sizes...>*>(erased);
+    LocalCopy<K> kernel = grid.kernel;
+    const auto blocks = grid.blocks;
+    // As a local object, shared memory is known not to alias any View.
+    alignas(shared_alignment) std::byte fixed[larger<Index>(K::fixed_bytes, 1)];
+    SharedBytes sized{grid.sized_shared_bytes};
+    auto at = coordinates_of(begin, blocks);
+    for (Index block = begin; block < end; ++block, advance<blocks.rank>(at, blocks))
+        kernel.on_host({fixed, sized.data()}, Block<Sizes...>{blocks, at});
+}
+
+/// A grid whose threads may wait for each other, with its type erased.
+struct ThreadLaunch {
+    /// Runs the threads [first_thread, last_thread) of each of the blocks [first_block, last_block) in turn.
+    /// Stops after a thread during which fibers took over.
+    using Run = void (*)(const void* grid, BlockContext& context, std::byte* shared, Index first_block,
+                         Index last_block, int first_thread, int last_thread);
+
+    Run run;
+    const void* grid;
+    Index blocks;
+    int threads;
+    Index shared_bytes;
+    bool is_block_kernel; ///< if so, a "thread" takes its part of each phase, and any number of them will do
+};
+
+template <int N, class K>
+SURI_KERNEL_LOOP void run_threads(const void* erased, BlockContext& context, std::byte* shared,
+                                  Index first_block, Index last_block, int first_thread, int last_thread) {
+    const auto& grid = *static_cast<const ThreadGrid<N, K>*>(erased);
+    LocalCopy<K> kernel = grid.kernel;
+    const Extent<N> blocks = grid.blocks, block_size = grid.block_size;
+    Extent<N> at = coordinates_of(first_block, blocks);
+    const Flow flow = context.flow;
+    for (Index block = first_block; block < last_block; ++block, advance<N>(at, blocks)) {
+        context.block = BlockNumber{block};
+        Index rank = first_thread;
+        Rows<N> row{block_size, first_thread, last_thread};
+        do {
+            Extent<N> local = row.at;
+            for (Index x = row.first; x < row.last; ++x) {
+                local[N - 1] = x;
+                context.thread = static_cast<ThreadNumber>(rank + x - row.first);
+                kernel.on_host({shared, shared + K::fixed_bytes},
+                               Thread<N>{{blocks, block_size, at, local, rank + x - row.first}, &context});
+                if (context.flow != flow) return;
+            }
+            rank += row.last - row.first;
+        } while (row.next());
+    }
+}
+
+/// Runs one member's part of a block kernel, for the back ends that share a block's threads out.
+template <class K, int... Sizes>
+SURI_KERNEL_LOOP void run_block_part(const void* erased, BlockContext& context, std::byte* shared,
+                                     Index block, Index, int member, int) {
+    const auto& grid = *static_cast<const BlockGrid<K, Sizes...>*>(erased);
+    context.block = BlockNumber{block};
+    context.thread = ThreadNumber{member};
+    grid.kernel.on_host({shared, shared + K::fixed_bytes},
+                        Block<Sizes...>{grid.blocks, coordinates_of(block, grid.blocks), context});
+}
+
+} // namespace suri::inline SURI_ABI::detail

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: MPL-2.0
+// Stores that bypass the cache. An output that the cache cannot hold then need not be read before it is
+// written.
+#pragma once
+
+#include <suri/core/system.hpp>
+
+#include <cstddef>
+#include <cstring>
+
+namespace suri::inline SURI_ABI::detail {
+
+inline constexpr Index cache_line_bytes = 64;
+
+// AArch64 cores notice such writes by themselves, and sanitizers cannot see into assembly.
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(SURI_GPU_PASS) && !defined(__NVPTX__) &&            \
+    !defined(__AMDGCN__) && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
+
+inline constexpr bool has_streaming_stores = true;
+
+/// `to` is aligned to a cache line.
+template <Index Bytes>
+SURI_INLINE void stream_lines(void* to, const void* from) {
+#if defined(__AVX512F__)
+    using Vector = long long __attribute__((vector_size(64), may_alias));
+#elif defined(__AVX__)
+    using Vector = long long __attribute__((vector_size(32), may_alias));
+#else
+    using Vector = long long __attribute__((vector_size(16), may_alias));
+#endif
+    for (std::size_t i = 0; i < Bytes / sizeof(Vector); ++i) {
+        Vector value;
+        std::memcpy(&value, static_cast<const char*>(from) + i * sizeof value, sizeof value);
+#ifdef __AVX__
+        __asm__("vmovntdq %1, %0" : "=m"(static_cast<Vector*>(to)[i]) : "v"(value));
+#else
+        __asm__("movntdq %1, %0" : "=m"(static_cast<Vector*>(to)[i]) : "x"(value));
+#endif
+    }
+}
+
+/// Orders streamed stores before whatever tells another thread that they are done.
+inline void finish_streaming() {
+    __asm__ volatile("sfence" ::: "memory");
+}
+
+#else
+
+inline constexpr bool has_streaming_stores = false;
+
+template <Index Bytes>
+void stream_lines(void* to, const void* from) {
+    std::memcpy(to, from, Bytes);
+}
+
+inline void finish_streaming() {}
+
+#endif
+
+inline bool is_worth_streaming(Index output_bytes) {
+    return has_streaming_stores && output_bytes >= last_level_cache_bytes();
+}
+
+/// The bytes from `address` to the next start of a cache line.
+inline Index bytes_to_cache_line(const void* address) {
+    return -reinterpret_cast<Index>(address) & (cache_line_bytes - 1);
+}
+
+} // namespace suri::inline SURI_ABI::detail

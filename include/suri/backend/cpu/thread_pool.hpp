@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: MPL-2.0
+// The persistent threads behind `threads` and `fiber`.
+//
+// A job is cut into one share for each thread, always the same way, so that a thread meets the memory that it
+// touched first. A thread takes chunks from the front of its own share, then from the back of the others.
+// The caller starts at once, and waits only for workers that have joined; they join only a job that lasts.
+#pragma once
+
+#include <suri/backend/cpu/job.hpp>
+#include <suri/core/settings.hpp>
+#include <suri/core/system.hpp>
+
+#include <cstdint>
+
+namespace suri::inline SURI_ABI::detail {
+
+/// SURI_NUM_THREADS, or 0 if it is unset.
+inline int requested_thread_count() {
+    return static_cast<int>(count_setting("SURI_NUM_THREADS", 1, 4096));
+}
+
+class ThreadPool : Immovable {
+public:
+    SURI_COLD ThreadPool()
+        : size(requested_thread_count() != 0 ? requested_thread_count() : allowed_cpu_count()),
+          shares_(new Share[static_cast<std::size_t>(size)]) {
+        on_fork(nullptr, nullptr, [] { immortal<ThreadPool>().restart_after_fork(); });
+        // Also runs when a shared library is unloaded, whose code the workers are in.
+        std::atexit([] { immortal<ThreadPool>().stop(); });
+    }
+
+    SURI_NOINLINE void run(Job& job) {
+        if (size == 1 || job.count == 1) return job.run(0, job.count);
+        const Index chunk = job.chunk_size(size);
+        // While another launch has the pool, perhaps the one that this is nested in, the caller works alone.
+        Index done = 0;
+        for (; taken_.exchange(true); done += chunk) {
+            job.run(done, smaller(done + chunk, job.count));
+            if (done + chunk >= job.count) return;
+        }
+        if (!started_) start_workers();
+
+        task_ = {&job, done, chunk, divide_up(job.count - done, chunk)};
+        const Word epoch = (gate_.load() & epoch_mask) + epoch_step;
+        gate_.store(epoch | open);
+        arrival_.notify();
+        work(0, epoch);
+        if ((gate_.fetch_sub(open) & helper_mask) != 0)
+            departure_.wait([&] { return (gate_.load() & helper_mask) == 0; });
+        taken_.publish(false);
+    }
+
+    const int size; ///< with the caller
+
+private:
+    // The gate holds the job's epoch, whether it may be joined, and how many workers have. A share holds an
+    // epoch and the chunks taken from either end; none if the epoch is old, so shares need no resetting.
+    using Word = std::uint64_t;
+    static constexpr Word epoch_step = 1 << 16, epoch_mask = ~(epoch_step - 1);
+    static constexpr Word open = 1 << 15, helper_mask = open - 1;
+    static constexpr Word from_front = 1, from_back = 1 << 8;
+
+    struct alignas(128) Share {
+        Atomic<Word> claims{0};
+        OsThread owner;
+    };
+
+    struct Task {
+        Job* job;
+        Index first_item, chunk, chunks;
+    };
+
+    SURI_NOINLINE void work(int self, Word epoch) {
+        const Task task = task_;
+        for (int step = 0; step < size; ++step) {
+            const int share = self + step < size ? self + step : self + step - size;
+            const Index first = task.chunks * share / size, last = task.chunks * (share + 1) / size;
+            Atomic<Word>& claims = shares_[share].claims;
+            for (Word seen = claims.load();;) {
+                const Word current = (seen & epoch_mask) == epoch ? seen : epoch;
+                const Index front = first + static_cast<Index>(current & 0xff),
+                            back = last - static_cast<Index>(current >> 8 & 0xff);
+                if (front >= back) break;
+                const Word claimed = current + (step == 0 ? from_front : from_back);
+                if (!claims.compare_exchange_strong(seen, claimed)) continue;
+                const Index begin = task.first_item + (step == 0 ? front : back - 1) * task.chunk;
+                task.job->run(begin, smaller(begin + task.chunk, task.job->count));
+                seen = claimed;
+            }
+            if (self != 0 && (gate_.load() & open) == 0) return; // the caller has found nothing left
+        }
+    }
+
+    bool try_join(Word epoch) {
+        for (Word gate = gate_.load(); (gate & ~helper_mask) == (epoch | open);)
+            if (gate_.compare_exchange_strong(gate, gate + 1)) return true;
+        return false;
+    }
+
+    SURI_COLD static void* worker_main(void* share) {
+        ThreadPool& pool = immortal<ThreadPool>();
+        const int self = static_cast<int>(static_cast<Share*>(share) - pool.shares_);
+        // Each look at the gate costs the caller a cache miss, so look less often while jobs are too short.
+        constexpr int least_delay = 6, most_delay = 96;
+        int delay = least_delay;
+        for (Word epoch = 0; !pool.stopping_.load();) {
+            pool.arrival_.wait(
+                [&] { return (pool.gate_.load() & epoch_mask) != epoch || pool.stopping_.load(); });
+            epoch = pool.gate_.load() & epoch_mask;
+            for (int i = 0; i < delay; ++i) pause_cpu();
+            if (pool.try_join(epoch)) {
+                pool.work(self, epoch);
+                if ((pool.gate_.fetch_sub(1) & (open | helper_mask)) == 1) pool.departure_.notify();
+                delay = least_delay;
+            } else if ((delay = smaller(2 * delay, most_delay)) == most_delay) {
+                yield_cpu();
+            }
+        }
+        return nullptr;
+    }
+
+    /// If the system has too few threads to give, the others take over their shares.
+    SURI_COLD void start_workers() {
+        started_ = true;
+        while (workers_ + 1 < size && shares_[workers_ + 1].owner.start(&worker_main, &shares_[workers_ + 1]))
+            ++workers_;
+    }
+
+    /// The pool stays taken, so later launches run on their callers.
+    SURI_COLD void stop() {
+        if (taken_.exchange(true)) return; // the process is exiting in the middle of a launch
+        stopping_.store(true);
+        arrival_.notify();
+        for (; workers_ > 0; --workers_) shares_[workers_].owner.join();
+        delete[] std::exchange(shares_, nullptr);
+    }
+
+    SURI_COLD void restart_after_fork() {
+        renew(arrival_);
+        renew(departure_);
+        gate_.store(gate_.load() & epoch_mask);
+        started_ = false;
+        workers_ = 0;
+        taken_.store(stopping_.load());
+    }
+
+    Share* shares_;
+    Atomic<bool> stopping_{false};
+
+    alignas(128) Atomic<bool> taken_{false};
+    bool started_ = false;
+    int workers_ = 0;
+
+    alignas(128) Atomic<Word> gate_{0};
+    Task task_{};
+
+    alignas(128) Signal arrival_;
+    Signal departure_;
+};
+
+} // namespace suri::inline SURI_ABI::detail

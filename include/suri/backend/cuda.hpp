@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: MPL-2.0
+#pragma once
+
+#include <suri/backend/gpu/gpu_executor.hpp>
+#include <suri/backend/gpu/vendor_table.hpp>
+
+#include <cuda_runtime.h>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+struct CudaApi {
+    static constexpr const char* name = "cuda";
+
+    SURI_VENDOR_TABLE(cuda)
+    SURI_VENDOR_LAUNCH_TABLE(cuda)
+    SURI_VENDOR_CALL(allocate_pinned, cudaHostAlloc)
+    SURI_VENDOR_CALL(free_pinned, cudaFreeHost)
+
+    using Properties = cudaDeviceProp;
+    static constexpr unsigned pinned_for_all_devices = cudaHostAllocPortable;
+    static constexpr bool shared_memory_needs_opt_in = true; // above 48 KiB
+    static std::size_t max_shared_bytes(const Properties& device) { return device.sharedMemPerBlockOptin; }
+    static Index max_blocks_x(Index) { return (Index{1} << 31) - 1; }
+};
+
+} // namespace detail
+
+/// NVIDIA GPUs, through the CUDA runtime.
+struct Cuda : detail::GpuBackend<Cuda, detail::CudaApi, detail::GpuExecutor<detail::CudaApi>> {};
+
+} // namespace suri::inline SURI_ABI

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: MPL-2.0
+// Launches grids on CUDA and HIP.
+#pragma once
+
+#include <suri/backend/gpu/gpu_driver.hpp>
+#include <suri/backend/gpu/gpu_kernels.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+#ifdef SURI_GPU_COMPILER
+
+// The two definitions below must not share a name.
+inline namespace gpu_compiler {
+
+template <class Api>
+struct GpuExecutor {
+    static constexpr bool compiled_here = true;
+    static constexpr bool on_host = false;
+    using Vendor = Api;
+    static bool serves(const Driver& driver) { return std::strcmp(driver.backend, Api::name) == 0; }
+
+    template <int N, class K>
+    static void check(Driver& driver, const ElementGrid<N, K>&) {
+        check_kernel<ElementGrid<N, K>>(driver, &element_kernel<N, ElementGrid<N, K>>, 1, 0);
+    }
+
+    template <class V, class Function>
+    static void check(Driver& driver, const StoreGrid<V, Function>&) {
+        check_kernel<StoreGrid<V, Function>>(driver, &element_kernel<V::rank, StoreGrid<V, Function>>, 1, 0);
+    }
+
+    template <class K, int... Sizes>
+    static void check(Driver& driver, const BlockGrid<K, Sizes...>& grid) {
+        check_kernel<BlockGrid<K, Sizes...>>(driver, &block_kernel<K, Sizes...>, Block<Sizes...>::threads,
+                                             K::fixed_bytes + grid.sized_shared_bytes);
+    }
+
+    template <int N, class K>
+    static void check(Driver& driver, const ThreadGrid<N, K>& grid) {
+        check_kernel<ThreadGrid<N, K>>(driver, &thread_kernel<N, K>, grid.block_size.size(),
+                                       K::fixed_bytes + grid.sized_shared_bytes);
+    }
+
+    template <int N, class K>
+    static void run(Stream& stream, const ElementGrid<N, K>& grid) {
+        run_elements(stream, address(&element_kernel<N, ElementGrid<N, K>>), &grid, to_xyz(grid.extent),
+                     N == 1);
+    }
+
+    template <class V, class Function>
+    static void run(Stream& stream, const StoreGrid<V, Function>& grid) {
+        run_elements(stream, address(&element_kernel<V::rank, StoreGrid<V, Function>>), &grid,
+                     to_xyz(grid.out.extent()), V::rank == 1);
+    }
+
+    template <class K, int... Sizes>
+    static void run(Stream& stream, const BlockGrid<K, Sizes...>& grid) {
+        launch(stream, {address(&block_kernel<K, Sizes...>), &grid, to_xyz(grid.blocks),
+                        dim3(Block<Sizes...>::threads), K::fixed_bytes + grid.sized_shared_bytes});
+    }
+
+    template <int N, class K>
+    static void run(Stream& stream, const ThreadGrid<N, K>& grid) {
+        const Xyz threads = to_xyz(grid.block_size);
+        launch(stream,
+               {address(&thread_kernel<N, K>), &grid, to_xyz(grid.blocks),
+                to_dim3({threads.x, threads.y * threads.z, 1}), K::fixed_bytes + grid.sized_shared_bytes});
+    }
+
+private:
+    /// What one kernel allows on one device. It is read at the kernel's first launch there.
+    struct Limits {
+        Atomic<int> threads{0};
+        Atomic<int> shared_bytes{0};
+    };
+
+    struct KernelCall {
+        const void* function;
+        const void* grid;
+        Xyz blocks;
+        dim3 threads;
+        Index shared_bytes = 0;
+        Xyz origin_unit{1, 1, 1}; ///< how far the origin moves with each block
+        int per_thread = 1;
+    };
+
+    template <class Function>
+    static const void* address(Function* function) {
+        return reinterpret_cast<const void*>(function);
+    }
+
+    template <int N>
+    static Xyz to_xyz(const Extent<N>& extent) {
+        Xyz size{extent[N - 1], N > 1 ? extent[larger(N - 2, 0)] : 1, 1};
+        for (int d = 0; d < N - 2; ++d) size.z *= extent[d];
+        return size;
+    }
+
+    static dim3 to_dim3(const Xyz& size) {
+        return {static_cast<unsigned>(size.x), static_cast<unsigned>(size.y), static_cast<unsigned>(size.z)};
+    }
+
+    template <class Grid, class Function>
+    static void check_kernel(Driver& driver, Function* function, Index threads, Index shared_bytes) {
+        static Limits limits[max_devices];
+        check_limits(driver, address(function), limits[driver.index], threads, shared_bytes);
+    }
+
+    SURI_NOINLINE static void check_limits(Driver& driver, const void* function, Limits& limits,
+                                           Index threads, Index shared_bytes) {
+        if (limits.threads.load() == 0) {
+            const CurrentDevice<Api> current{driver};
+            typename Api::KernelAttributes attributes{};
+            check_call<Api>(Api::get_kernel_attributes(&attributes, function), driver, "loading a kernel");
+            const auto room = static_cast<int>(driver.properties.max_shared_bytes -
+                                               static_cast<Index>(attributes.sharedSizeBytes));
+            if constexpr (Api::shared_memory_needs_opt_in)
+                check_call<Api>(Api::set_kernel_attribute(function, Api::max_dynamic_shared, room), driver,
+                                "raising a kernel's limit of shared memory");
+            limits.shared_bytes.store(room);
+            limits.threads.store(attributes.maxThreadsPerBlock);
+        }
+        if (threads > limits.threads.load())
+            fail("a block of %td threads cannot run this kernel on %s: its registers or launch bounds allow "
+                 "%d",
+                 threads, driver.name, limits.threads.load());
+        if (shared_bytes > limits.shared_bytes.load())
+            fail("%td bytes of shared memory for a block pass this kernel's limit of %d on %s", shared_bytes,
+                 limits.shared_bytes.load(), driver.name);
+    }
+
+    /// Shapes a block to the extent, so that narrow extents waste few threads.
+    SURI_NOINLINE static void run_elements(Stream& stream, const void* function, const void* grid,
+                                           const Xyz& extent, bool is_linear) {
+        const auto fit = [](Index size, Index most) {
+            return size >= most ? most : Index{1} << log2_floor(2 * size - 1);
+        };
+        Xyz threads{is_linear ? element_block_size : fit(extent.x, extent.y >= 4 ? 64 : element_block_size),
+                    1, 1};
+        threads.y = fit(extent.y, element_block_size / threads.x);
+        threads.z = fit(extent.z, smaller<Index>(element_block_size / (threads.x * threads.y), 64));
+
+        // Fewer, longer threads pay only once there are enough to fill the device several times.
+        const bool is_large = extent.x * extent.y * extent.z >=
+                              Index{stream.driver.properties.compute_units} * 2048 * 4 * elements_per_thread;
+        const int per_thread =
+            is_large && extent.x >= threads.x * elements_per_thread ? elements_per_thread : 1;
+        const Xyz tile{threads.x * per_thread, threads.y, threads.z};
+        launch(stream,
+               {function,
+                grid,
+                {divide_up(extent.x, tile.x), divide_up(extent.y, tile.y), divide_up(extent.z, tile.z)},
+                to_dim3(threads),
+                0,
+                tile,
+                per_thread});
+    }
+
+    SURI_NOINLINE static void launch(Stream& stream, KernelCall call) {
+        const auto& gpu_stream = static_cast<GpuStream<Api>&>(stream);
+        const CurrentDevice<Api> current{stream.driver};
+        const Xyz most{Api::max_blocks_x(call.threads.x), 65535, 65535};
+        for (Index z = 0; z < call.blocks.z; z += most.z) {
+            for (Index y = 0; y < call.blocks.y; y += most.y) {
+                for (Index x = 0; x < call.blocks.x; x += most.x) {
+                    Xyz origin{x * call.origin_unit.x, y * call.origin_unit.y, z * call.origin_unit.z};
+                    const dim3 blocks =
+                        to_dim3({smaller(most.x, call.blocks.x - x), smaller(most.y, call.blocks.y - y),
+                                 smaller(most.z, call.blocks.z - z)});
+                    void* parameters[] = {const_cast<void*>(call.grid), &origin, &call.per_thread};
+                    gpu_stream.check(Api::launch_kernel(call.function, blocks, call.threads, parameters,
+                                                        static_cast<std::size_t>(call.shared_bytes),
+                                                        gpu_stream.stream),
+                                     "a launch");
+                }
+            }
+        }
+    }
+};
+
+} // namespace gpu_compiler
+
+#else
+
+template <class Api>
+struct GpuExecutor {
+    static constexpr bool compiled_here = false;
+    static bool serves(const Driver& driver) { return std::strcmp(driver.backend, Api::name) == 0; }
+};
+
+#endif
+
+} // namespace suri::inline SURI_ABI::detail

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: MPL-2.0
+// Checks the SURI_ENABLE_* macros, and derives the name of suri's inline namespace from them.
+#pragma once
+
+#if defined(SURI_ENABLE_FIBER)
+#define SURI_HAS_FIBER 1
+#else
+#define SURI_HAS_FIBER 0
+#endif
+#if defined(SURI_ENABLE_TBB)
+#define SURI_HAS_TBB 1
+#else
+#define SURI_HAS_TBB 0
+#endif
+#if defined(SURI_ENABLE_OMP2_GRIDBLOCK)
+#define SURI_HAS_OMP2_GRIDBLOCK 1
+#else
+#define SURI_HAS_OMP2_GRIDBLOCK 0
+#endif
+#if defined(SURI_ENABLE_OMP2_BLOCKTHREAD)
+#define SURI_HAS_OMP2_BLOCKTHREAD 1
+#else
+#define SURI_HAS_OMP2_BLOCKTHREAD 0
+#endif
+#if defined(SURI_ENABLE_OMP5)
+#define SURI_HAS_OMP5 1
+#else
+#define SURI_HAS_OMP5 0
+#endif
+#if defined(SURI_ENABLE_OACC)
+#define SURI_HAS_OACC 1
+#else
+#define SURI_HAS_OACC 0
+#endif
+
+#define SURI_HAS_OPENMP (SURI_HAS_OMP2_GRIDBLOCK || SURI_HAS_OMP2_BLOCKTHREAD || SURI_HAS_OMP5)
+
+#if defined(SURI_ENABLE_SERIAL) || defined(SURI_ENABLE_THREADS) || SURI_HAS_FIBER || SURI_HAS_TBB ||         \
+    SURI_HAS_OPENMP || SURI_HAS_OACC || defined(SURI_ENABLE_CUDA) || defined(SURI_ENABLE_HIP)
+#define SURI_HAS_SHARED_MODE 1
+#else
+#define SURI_HAS_SHARED_MODE 0
+#endif
+
+#if defined(SURI_ENABLE_CUDA_ONLY) && defined(SURI_ENABLE_HIP_ONLY)
+#error "suri: SURI_ENABLE_CUDA_ONLY and SURI_ENABLE_HIP_ONLY exclude each other"
+#elif defined(SURI_ENABLE_CUDA_ONLY) && SURI_HAS_SHARED_MODE
+#error "suri: SURI_ENABLE_CUDA_ONLY excludes every other SURI_ENABLE_* macro, SURI_ENABLE_CUDA included"
+#elif defined(SURI_ENABLE_HIP_ONLY) && SURI_HAS_SHARED_MODE
+#error "suri: SURI_ENABLE_HIP_ONLY excludes every other SURI_ENABLE_* macro, SURI_ENABLE_HIP included"
+#elif defined(SURI_ENABLE_CUDA) && defined(SURI_ENABLE_HIP)
+#error "suri: SURI_ENABLE_CUDA and SURI_ENABLE_HIP exclude each other"
+#elif SURI_HAS_OACC && SURI_HAS_OPENMP
+#error                                                                                                       \
+    "suri: SURI_ENABLE_OACC excludes SURI_ENABLE_OMP2_GRIDBLOCK, SURI_ENABLE_OMP2_BLOCKTHREAD and SURI_ENABLE_OMP5"
+#elif defined(SURI_ENABLE_CUDA_ONLY)
+#define SURI_GPU_ONLY
+#define SURI_ENABLE_CUDA
+#define SURI_GPU_MODE cuda_only
+#elif defined(SURI_ENABLE_HIP_ONLY)
+#define SURI_GPU_ONLY
+#define SURI_ENABLE_HIP
+#define SURI_GPU_MODE hip_only
+#elif defined(SURI_ENABLE_CUDA)
+#define SURI_GPU_MODE cuda
+#elif defined(SURI_ENABLE_HIP)
+#define SURI_GPU_MODE hip
+#endif
+
+#ifndef SURI_GPU_MODE
+#define SURI_GPU_MODE cpu
+#endif
+
+// Object files with different back ends get different symbols, so that they never share a definition.
+#define SURI_PASTE(gpu, a, b, c, d, e, f) gpu##_##a##b##c##d##e##f
+#define SURI_EXPAND_AND_PASTE(gpu, a, b, c, d, e, f) SURI_PASTE(gpu, a, b, c, d, e, f)
+#define SURI_ABI                                                                                             \
+    SURI_EXPAND_AND_PASTE(SURI_GPU_MODE, SURI_HAS_FIBER, SURI_HAS_TBB, SURI_HAS_OMP2_GRIDBLOCK,              \
+                          SURI_HAS_OMP2_BLOCKTHREAD, SURI_HAS_OMP5, SURI_HAS_OACC)

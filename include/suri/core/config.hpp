@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: MPL-2.0
+// Which back ends are built in, and what the compiler of this file can do.
+#pragma once
+
+#define SURI_VERSION_MAJOR 0
+#define SURI_VERSION_MINOR 1
+#define SURI_VERSION_PATCH 0
+
+#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 202002L
+#error "suri needs C++20: compile with -std=c++20"
+#endif
+
+#include <suri/core/backend_selection.hpp>
+
+#if defined(SURI_ENABLE_CUDA) && defined(__CUDACC__)
+#define SURI_GPU_COMPILER
+#if defined(__NVCC__) && !defined(__CUDACC_EXTENDED_LAMBDA__)
+#error "suri's kernels need nvcc's option --extended-lambda"
+#endif
+#elif defined(SURI_ENABLE_HIP) && defined(__HIP__)
+#define SURI_GPU_COMPILER
+#include <hip/hip_runtime.h>
+#endif
+
+// A GPU compiler reads each file twice. This is the reading that makes the GPU's code.
+#if defined(SURI_GPU_COMPILER) && (defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__))
+#define SURI_GPU_PASS
+#endif
+
+#ifdef SURI_GPU_COMPILER
+#define SURI_HOST_DEVICE __host__ __device__
+#else
+#define SURI_HOST_DEVICE
+#endif
+
+/// Marks a kernel, and each function that a kernel calls.
+#if defined(SURI_GPU_COMPILER) && defined(SURI_GPU_ONLY)
+#define SURI_FN __device__
+#else
+#define SURI_FN SURI_HOST_DEVICE
+#endif
+
+#if defined(__GNUC__)
+#ifdef __clang__ // whose `flatten` reaches one call deep, so each layer above a kernel repeats it
+#define SURI_INLINE __attribute__((always_inline, flatten)) inline
+#else
+#define SURI_INLINE __attribute__((always_inline)) inline
+#endif
+#if defined(__OPTIMIZE__) && !defined(__clang__) // The runtime is compiled into every file, so do it quickly.
+#define SURI_NOINLINE __attribute__((noinline, flatten, optimize("O1")))
+#else
+#define SURI_NOINLINE __attribute__((noinline))
+#endif
+#define SURI_COLD __attribute__((cold)) SURI_NOINLINE
+#define SURI_PRINTF_FORMAT(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#else
+#define SURI_INLINE __forceinline
+#define SURI_COLD __declspec(noinline)
+#define SURI_NOINLINE __declspec(noinline)
+#define SURI_PRINTF_FORMAT(format_index)
+#endif
+
+// Marks the function that holds a CPU's loop over a kernel: the kernel is inlined into it and vectorised,
+// at -O2 too. Aliasing is ruled out by checks at run time. `ivdep` and `assume_safety` would spare those,
+// but GCC and clang then share a kernel's local arrays between vector lanes and give wrong results.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define SURI_KERNEL_LOOP __attribute__((flatten, optimize("O3")))
+#elif defined(__GNUC__)
+#define SURI_KERNEL_LOOP __attribute__((flatten))
+#else
+#define SURI_KERNEL_LOOP
+#endif
+
+#if defined(__SANITIZE_ADDRESS__)
+#define SURI_ADDRESS_SANITIZER
+#elif defined(__SANITIZE_THREAD__)
+#define SURI_THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SURI_ADDRESS_SANITIZER
+#elif __has_feature(thread_sanitizer)
+#define SURI_THREAD_SANITIZER
+#endif
+#endif
+
+namespace suri::inline SURI_ABI {
+
+/// The type of every index, size and stride.
+using Index = decltype(static_cast<char*>(nullptr) - static_cast<char*>(nullptr));
+static_assert(sizeof(Index) == 8, "suri needs a 64-bit target");
+
+namespace detail {
+
+// Templates that launch kernels take this as a defaulted parameter. Their bodies differ between a GPU
+// compiler and a plain one, and so their symbols must too.
+#ifdef SURI_GPU_COMPILER
+using ThisCompiler = struct GpuCompiler;
+#else
+using ThisCompiler = struct HostCompiler;
+#endif
+
+// <algorithm> is slow to parse, and <windows.h> takes the names `min` and `max`.
+template <class T>
+SURI_HOST_DEVICE constexpr T smaller(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <class T>
+SURI_HOST_DEVICE constexpr T larger(T a, T b) {
+    return a < b ? b : a;
+}
+
+SURI_HOST_DEVICE constexpr Index divide_up(Index n, Index step) {
+    return n / step + (n % step != 0 ? 1 : 0);
+}
+
+SURI_HOST_DEVICE constexpr Index round_up(Index n, Index step) {
+    return divide_up(n, step) * step;
+}
+
+/// The position of the highest set bit of n >= 1.
+constexpr int log2_floor(Index n) {
+#ifdef __GNUC__
+    return 63 - __builtin_clzll(static_cast<unsigned long long>(n));
+#else
+    return n > 1 ? 1 + log2_floor(n / 2) : 0;
+#endif
+}
+
+/// The base of classes that others point to, and that therefore stay where they are.
+struct Immovable {
+    Immovable() = default;
+    Immovable(const Immovable&) = delete;
+    Immovable& operator=(const Immovable&) = delete;
+};
+
+} // namespace detail
+} // namespace suri::inline SURI_ABI

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: MPL-2.0
+#pragma once
+
+#include <suri/core/extent.hpp>
+#include <suri/core/space.hpp>
+
+namespace suri::inline SURI_ABI {
+
+enum class Layout {
+    rows,    ///< The last dimension has stride 1, which the compiler knows. The others have any stride.
+    strided, ///< Every dimension has any stride.
+};
+
+namespace detail {
+
+[[noreturn]] SURI_COLD inline void fail_subview(const Index* offset, const Index* extent, const Index* parent,
+                                                int rank) {
+    fail("a sub-view of extent %s at (%s) is not inside its parent of extent %s",
+         describe(extent, rank).c_str(), describe(offset, rank, ", ").c_str(),
+         describe(parent, rank).c_str());
+}
+
+[[noreturn]] SURI_COLD inline void fail_strides(const Index* extent, const Index* strides, int rank) {
+    fail("a view of extent %s cannot have the strides (%s): none may be negative or reach past 2^62 bytes, "
+         "and "
+         "the last must be 1 unless the view is a StridedView",
+         describe(extent, rank).c_str(), describe(strides, rank, ", ").c_str());
+}
+
+/// Selects the constructor that trusts its arguments.
+struct Unchecked {};
+
+} // namespace detail
+
+/// N-dimensional access to elements that something else owns. Trivially copyable: kernels take it by value.
+template <class T, int N = 1, Layout L = Layout::rows>
+class View {
+public:
+    using element_type = T;
+    using value_type = std::remove_cv_t<T>;
+    static constexpr int rank = N;
+    static constexpr Layout layout = L;
+
+    View() = default;
+
+    /// Over the user's own host memory, in row-major order.
+    SURI_HOST_DEVICE View(T* data, const Extent<N>& extent)
+        : data_(data), extent_(extent), strides_(detail::row_major_strides(extent)) {
+        detail::checked_size("a view", extent, sizeof(T));
+    }
+
+    /// Over the user's own host memory, with strides that count elements.
+    SURI_HOST_DEVICE View(T* data, const Extent<N>& extent, const Extent<N>& strides) : View(data, extent) {
+        strides_ = strides;
+        SURI_REQUIRE(has_valid_strides(), detail::fail_strides(extent.values, strides.values, N));
+    }
+
+    SURI_HOST_DEVICE View(detail::Unchecked, T* data, const Extent<N>& extent, const Extent<N>& strides,
+                          const detail::Space* space)
+        : data_(data), extent_(extent), strides_(strides), space_(space) {}
+
+    /// Adds const, or forgets that the last stride is 1.
+    template <class U, Layout M,
+              std::enable_if_t<std::is_convertible_v<U (*)[], T (*)[]> && (M == L || L == Layout::strided),
+                               int> = 0>
+    SURI_HOST_DEVICE View(const View<U, N, M>& other)
+        : View({}, other.data(), other.extent(), other.strides(), other.space()) {}
+
+    SURI_HOST_DEVICE SURI_INLINE T& operator[](Index i) const {
+        static_assert(N == 1, "view[i] is for rank 1: write view(y, x)");
+        return data_[i * stride(0)];
+    }
+
+    template <class... Integers>
+    SURI_HOST_DEVICE SURI_INLINE T& operator()(Integers... at) const {
+        static_assert(sizeof...(Integers) == N, "give a view as many indices as it has dimensions");
+        static_assert((std::is_integral_v<Integers> && ...), "a view's indices are integers");
+        int d = 0;
+        Index offset = 0;
+        ((offset += static_cast<Index>(at) * stride(d++)), ...);
+        return data_[offset];
+    }
+
+    SURI_HOST_DEVICE T* data() const { return data_; }
+    SURI_HOST_DEVICE Index size() const { return extent_.size(); }
+    SURI_HOST_DEVICE bool empty() const { return size() == 0; }
+    SURI_HOST_DEVICE Index extent(int d) const { return extent_[d]; }
+    SURI_HOST_DEVICE const Extent<N>& extent() const { return extent_; }
+    SURI_HOST_DEVICE Index stride(int d) const { return L == Layout::rows && d == N - 1 ? 1 : strides_[d]; }
+    SURI_HOST_DEVICE const Extent<N>& strides() const { return strides_; }
+    SURI_HOST_DEVICE const detail::Space* space() const { return space_; }
+
+    /// Whether the elements lie in row-major order without gaps.
+    SURI_HOST_DEVICE bool contiguous() const {
+        const Extent<N> dense = detail::row_major_strides(extent_);
+        for (int d = 0; d < N; ++d)
+            if (extent_[d] > 1 && strides_[d] != dense[d]) return empty();
+        return true;
+    }
+
+    SURI_HOST_DEVICE View subview(const Extent<N>& offset, const Extent<N>& extent) const {
+        Index skipped = 0;
+        for (int d = 0; d < N; ++d) {
+            SURI_REQUIRE(offset[d] >= 0 && extent[d] >= 0 && extent[d] <= extent_[d] - offset[d],
+                         detail::fail_subview(offset.values, extent.values, extent_.values, N));
+            skipped += offset[d] * stride(d);
+        }
+        return {{}, extent.size() == 0 ? data_ : data_ + skipped, extent, strides_, space_};
+    }
+
+    /// The view of one rank less in which dimension D is fixed at `at`: slice<0> is a row, slice<1> a column.
+    template <int D>
+    SURI_HOST_DEVICE auto slice(Index at) const {
+        static_assert(N > 1 && D >= 0 && D < N, "slice<D> needs a view of rank 2 or more, and 0 <= D < rank");
+        Extent<N> offset, one_thick = extent_;
+        offset[D] = at;
+        one_thick[D] = 1;
+        Extent<N - 1> extent, strides;
+        for (int d = 0; d < N - 1; ++d) {
+            extent[d] = extent_[d < D ? d : d + 1];
+            strides[d] = strides_[d < D ? d : d + 1];
+        }
+        return View<T, N - 1, D == N - 1 ? Layout::strided : L>{
+            {}, subview(offset, one_thick).data(), extent, strides, space_};
+    }
+
+    /// The same contiguous elements under another shape.
+    template <int M>
+    View<T, M> reshape(const Extent<M>& extent) const {
+        if (detail::checked_size("a view", extent) != size() || !contiguous())
+            detail::fail("cannot reshape a %s view of extent %s to %s",
+                         contiguous() ? "contiguous" : "strided", detail::describe(extent_).c_str(),
+                         detail::describe(extent).c_str());
+        return {{}, data_, extent, detail::row_major_strides(extent), space_};
+    }
+
+private:
+    SURI_HOST_DEVICE bool has_valid_strides() const {
+        Index bytes = 0;
+        for (int d = 0; d < N; ++d) {
+            const Index step[] = {detail::larger<Index>(extent_[d], 1), strides_[d]};
+            const Index reach = detail::product_or_invalid(step, 2, sizeof(T));
+            if (reach < 0 || (bytes += reach) > detail::max_count) return false;
+        }
+        return L == Layout::strided || strides_[N - 1] == 1;
+    }
+
+    T* data_ = nullptr;
+    Extent<N> extent_;
+    Extent<N> strides_;
+    const detail::Space* space_ = nullptr;
+};
+
+template <class T, int N = 1>
+using StridedView = View<T, N, Layout::strided>;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_view = false;
+template <class T, int N, Layout L>
+inline constexpr bool is_view<View<T, N, L>> = true;
+
+template <class V>
+const Space& space_of(const V& view) {
+    return view.space() ? *view.space() : users_host_memory;
+}
+
+/// A View of a Buffer, a View, an array or a contiguous range.
+template <class Data>
+auto as_view(Data& data) {
+    if constexpr (is_view<std::remove_const_t<Data>>) {
+        return data;
+    } else if constexpr (requires { data.view().space(); }) {
+        return data.view();
+    } else if constexpr (std::is_array_v<Data>) {
+        return View<std::remove_extent_t<Data>>{data, std::extent_v<Data>};
+    } else {
+        static_assert(
+            requires { data.data() + data.size(); },
+            "expected a Buffer, a View, or a contiguous range such as std::vector");
+        return View<std::remove_pointer_t<decltype(data.data())>>{data.data(), data.size()};
+    }
+}
+
+} // namespace detail
+} // namespace suri::inline SURI_ABI

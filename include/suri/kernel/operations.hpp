@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MPL-2.0
+// The usual operations of reductions and scans.
+#pragma once
+
+#include <suri/core/config.hpp>
+
+#include <type_traits>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+/// A user's matrix or string may well have an operator that does not commute.
+struct CommutesOnNumbers {};
+
+} // namespace detail
+
+struct Plus : detail::CommutesOnNumbers {
+    template <class T>
+    SURI_HOST_DEVICE constexpr T operator()(const T& a, const T& b) const {
+        return static_cast<T>(a + b);
+    }
+};
+
+struct Multiplies : detail::CommutesOnNumbers {
+    template <class T>
+    SURI_HOST_DEVICE constexpr T operator()(const T& a, const T& b) const {
+        return static_cast<T>(a * b);
+    }
+};
+
+struct Min : detail::CommutesOnNumbers {
+    template <class T>
+    SURI_HOST_DEVICE constexpr T operator()(const T& a, const T& b) const {
+        return detail::smaller(a, b);
+    }
+};
+
+struct Max : detail::CommutesOnNumbers {
+    template <class T>
+    SURI_HOST_DEVICE constexpr T operator()(const T& a, const T& b) const {
+        return detail::larger(a, b);
+    }
+};
+
+namespace detail {
+
+/// Whether operands may be reordered. An operation of the user's says so with `static constexpr bool
+/// commutative`.
+template <class Op, class T>
+inline constexpr bool commutes = (std::is_base_of_v<CommutesOnNumbers, Op> && std::is_arithmetic_v<T>) ||
+                                 requires { requires Op::commutative; };
+
+/// Room for values of a type that may have no default constructor.
+template <class T, Index Count>
+struct RawArray {
+    SURI_HOST_DEVICE SURI_INLINE T& operator[](Index i) { return data()[i]; }
+    SURI_HOST_DEVICE SURI_INLINE T* data() { return reinterpret_cast<T*>(bytes); }
+
+    alignas(T) unsigned char bytes[static_cast<decltype(sizeof(T))>(Count) * sizeof(T)];
+};
+
+} // namespace detail
+} // namespace suri::inline SURI_ABI

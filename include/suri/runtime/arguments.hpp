@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MPL-2.0
+// Binds a kernel to the arguments of its launch, and lays out its shared memory.
+#pragma once
+
+#include <suri/runtime/buffer.hpp>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+inline constexpr Index shared_alignment = 128;
+
+/// A block's shared memory. The parts of fixed size lie apart, so that a CPU can keep them on its stack.
+struct SharedMemory {
+    std::byte* fixed = nullptr;
+    std::byte* sized = nullptr;
+};
+
+template <class T>
+struct SharedObject {};
+
+template <class T>
+struct SharedArray {
+    Index count;
+    Index offset = 0;
+};
+
+template <class T>
+constexpr void check_shared_type() {
+    static_assert(std::is_trivially_copyable_v<T>,
+                  "shared memory holds trivially copyable types, and leaves them uninitialised");
+    static_assert(alignof(T) <= shared_alignment, "shared memory can be aligned to at most 128 bytes");
+}
+
+} // namespace detail
+
+/// A launch argument that arrives as a T& in each block's shared memory.
+template <class T>
+constexpr detail::SharedObject<T> shared() {
+    detail::check_shared_type<T>();
+    return {};
+}
+
+/// A launch argument that arrives as a View<T> of `count` elements in each block's shared memory.
+template <class T>
+constexpr detail::SharedArray<T> shared(Index count) {
+    detail::check_shared_type<T>();
+    return {count};
+}
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_gpu_lambda =
+#if defined(__NVCC__) && defined(SURI_GPU_COMPILER) // whose stand-ins for lambdas are not trivially copyable
+    __nv_is_extended_host_device_lambda_closure_type(T) || __nv_is_extended_device_lambda_closure_type(T);
+#else
+    false;
+#endif
+
+[[noreturn]]
+SURI_COLD inline void fail_access(const Driver& driver, const Space& space, const char* what, int position) {
+    Message subject;
+    subject.add(position > 0 ? "%s %d" : "%s", what, position);
+    if (space.driver && space.memory != Memory::host)
+        fail("%s is in the memory of %s, which kernels on %s cannot use: copy it to a Buffer there",
+             subject.c_str(), space.driver->name, driver.name);
+    fail("%s is in host memory, which kernels on %s cannot use: copy it to a Buffer there, or use "
+         "Memory::managed",
+         subject.c_str(), driver.name);
+}
+
+template <class V>
+void require_access(const Driver& driver, const V& view, const char* what, int position = 0) {
+    if (!driver.can_access(space_of(view)) && !view.empty())
+        fail_access(driver, space_of(view), what, position);
+}
+
+/// How an argument is stored, checked and handed to the kernel. By default it is a copy.
+template <class A>
+struct Argument {
+    static_assert(std::is_trivially_copyable_v<A> || is_gpu_lambda<A>,
+                  "this argument cannot go to a device: pass a Buffer, a View or a trivially copyable value");
+    using Parameter = const A&;
+    static constexpr Index fixed_bytes = 0;
+    static constexpr bool is_shared = false;
+
+    void prepare(const Driver& driver, int position, Index&) const {
+        if constexpr (is_view<A>) require_access(driver, value, "kernel argument", position);
+    }
+    SURI_HOST_DEVICE SURI_INLINE const A& get(SharedMemory, Index) const { return value; }
+
+    A value;
+};
+
+template <class T>
+struct Argument<SharedObject<T>> {
+    using Parameter = T&;
+    static constexpr Index fixed_bytes = round_up(sizeof(T), shared_alignment);
+    static constexpr bool is_shared = true;
+
+    void prepare(const Driver&, int, Index&) const {}
+    SURI_HOST_DEVICE SURI_INLINE T& get(SharedMemory memory, Index offset) const {
+        return *reinterpret_cast<T*>(memory.fixed + offset);
+    }
+
+    SharedObject<T> value;
+};
+
+template <class T>
+struct Argument<SharedArray<T>> {
+    using Parameter = View<T>;
+    static constexpr Index fixed_bytes = 0;
+    static constexpr bool is_shared = true;
+
+    void prepare(const Driver&, int, Index& sized_bytes) {
+        value.offset = round_up(sized_bytes, larger<Index>(alignof(T), 16));
+        sized_bytes = smaller(value.offset + checked_size("shared memory", Extent{value.count}, sizeof(T)),
+                              max_count - shared_alignment);
+    }
+    SURI_HOST_DEVICE SURI_INLINE View<T> get(SharedMemory memory, Index) const {
+        return {{}, reinterpret_cast<T*>(memory.sized + value.offset), value.count, 1, nullptr};
+    }
+
+    SharedArray<T> value;
+};
+
+template <class A>
+decltype(auto) stored_form(A& argument) {
+    if constexpr (is_buffer<std::remove_const_t<A>>)
+        return argument.view();
+    else
+        return argument;
+}
+
+template <class A>
+using StoredForm = std::decay_t<decltype(stored_form(std::declval<A&>()))>;
+
+template <std::size_t Position, class A>
+struct Slot : Argument<A> {};
+
+template <class Kernel, class Positions, class... A>
+struct BoundKernel;
+
+template <class Kernel, std::size_t... P, class... A>
+struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
+    static_assert(std::is_copy_constructible_v<Kernel>,
+                  "a kernel is copied to its device, so it cannot hold a Buffer: capture a View of it");
+    static_assert(std::is_class_v<Kernel>,
+                  "a kernel is a lambda or a functor: wrap the function in a lambda");
+
+    static constexpr bool has_shared = (Argument<A>::is_shared || ...);
+
+    /// Of the fixed shared memory, the bytes that belong to the arguments before `Position`.
+    template <std::size_t Position>
+    static constexpr Index fixed_before = (0 + ... + (P < Position ? Argument<A>::fixed_bytes : 0));
+    static constexpr Index fixed_bytes = fixed_before<sizeof...(A)>;
+
+    /// Checks the arguments, and returns the bytes of shared memory whose size is chosen at run time.
+    Index prepare([[maybe_unused]] const Driver& driver) {
+        Index sized_bytes = 0;
+        (static_cast<Slot<P, A>&>(slots).prepare(driver, P + 1, sized_bytes), ...);
+        return sized_bytes;
+    }
+
+    // There are two of these so that a GPU compiler accepts a kernel without SURI_FN on a CPU back end, and
+    // rejects it on its own.
+    template <class... Leading>
+    SURI_INLINE void on_host([[maybe_unused]] SharedMemory memory, Leading... leading) const {
+        constexpr bool callable =
+            std::is_invocable_v<const Kernel&, Leading..., typename Argument<A>::Parameter...>;
+        static_assert(
+            callable,
+            "wrong kernel signature: a kernel is const, and takes one Index per dimension (for_each), a "
+            "Block<sizes...> "
+            "(for_each_block) or a Thread<rank> (launch), and then one parameter for each launch argument");
+        if constexpr (callable)
+            kernel(leading..., static_cast<const Slot<P, A>&>(slots).get(memory, fixed_before<P>)...);
+    }
+
+    template <class... Leading>
+    SURI_FN SURI_INLINE void on_gpu([[maybe_unused]] SharedMemory memory, Leading... leading) const {
+        kernel(leading..., static_cast<const Slot<P, A>&>(slots).get(memory, fixed_before<P>)...);
+    }
+
+    struct Slots : Slot<P, A>... {};
+
+    Kernel kernel;
+    Slots slots;
+};
+
+template <class Kernel, class... A>
+using Bound = BoundKernel<Kernel, std::index_sequence_for<A...>, StoredForm<A>...>;
+
+template <class Kernel, class... A>
+Bound<Kernel, A...> bind(Kernel&& kernel, A&... arguments) {
+    return {std::move(kernel), {{{stored_form(arguments)}}...}};
+}
+
+} // namespace detail
+} // namespace suri::inline SURI_ABI

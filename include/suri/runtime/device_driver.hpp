@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MPL-2.0
+// What the drivers of devices with memory of their own share.
+#pragma once
+
+#include <suri/runtime/async_queue.hpp>
+#include <suri/runtime/transfer.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+class DeviceDriver : public Driver {
+public:
+    QueueState* open_queue() final { return new AsyncQueue{make_stream(), Mode::native}; }
+
+    bool can_copy(const Space& from, const Space& to) const final {
+        const auto is_near = [&](const Space& space) {
+            return space.memory != Memory::host && space.driver && space.driver->is_sibling_of(*this);
+        };
+        return (is_near(from) || is_near(to)) && (is_near(from) || from.host_can_access()) &&
+               (is_near(to) || to.host_can_access());
+    }
+
+    SURI_COLD void copy_and_wait(const CopyPlan& plan) final {
+        if (can_copy(*plan.from_space, *plan.to_space)) {
+            const SharedHandle<Stream> stream = make_stream();
+            stream->copy(plan);
+            return stream->wait();
+        }
+
+        // The devices of two back ends meet in host memory.
+        struct Staging {
+            Allocation* block;
+            ~Staging() { block->pool->release(block); }
+        } const staging{immortal<HostPool>().allocate(plan.bytes())};
+        CopyPlan down = plan, up = plan;
+        up.from = down.to = static_cast<std::byte*>(staging.block->data);
+        up.from_space = down.to_space = &users_host_memory;
+        Index stride = plan.row_bytes;
+        for (int d = 0; d < plan.rank; stride *= plan.dimensions[d++].count)
+            up.dimensions[d].from_stride = down.dimensions[d].to_stride = stride;
+        plan.from_space->driver->copy_and_wait(down);
+        plan.to_space->driver->copy_and_wait(up);
+    }
+
+protected:
+    using Driver::Driver;
+    ~DeviceDriver() = default;
+};
+
+inline constexpr int max_devices = 64; ///< of one back end
+
+/// The devices of a back end that may have any number. Each driver is made when it is first asked for.
+/// D has `backend_name`, `count_devices(Message& why_none)` and a constructor from the device's index.
+template <class D>
+class DeviceList {
+    struct Found {
+        Message why_none;
+        const int count = smaller(D::count_devices(why_none), max_devices);
+        Mutex mutex;
+        D* drivers[max_devices] = {};
+    };
+
+    static int device_count() { return immortal<Found>().count; }
+    static const char* why_no_device() { return immortal<Found>().why_none.c_str(); }
+
+    static Driver& driver(int index) {
+        Found& found = immortal<Found>();
+        const Lock lock{found.mutex};
+        if (!found.drivers[index]) found.drivers[index] = new D{index};
+        return *found.drivers[index];
+    }
+
+public:
+    static constexpr BackendEntry entries[] = {{D::backend_name, true, device_count, driver, why_no_device}};
+};
+
+} // namespace suri::inline SURI_ABI::detail

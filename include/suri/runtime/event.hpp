@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: MPL-2.0
+#pragma once
+
+#include <suri/runtime/queue_state.hpp>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+struct EventState final : Counted {
+    explicit EventState(QueueState& recorder) : queue(&recorder), marker(recorder.stream().make_marker()) {}
+
+    static SharedHandle<EventState> record(QueueState& queue, const Label& label) {
+        SharedHandle<EventState> event = new EventState{queue};
+        auto stamp = [event](Stream& stream) {
+            if (event->marker) return stream.record(*event->marker);
+            event->seconds = seconds_now();
+        };
+        const bool needs_host = queue.driver.has_async_streams && !event->marker;
+        event->ticket = queue.submit(Work::of(stamp, label, needs_host ? WorkKind::host : WorkKind::device));
+        return event;
+    }
+
+    bool done() const { return queue->has_run(ticket) && (!marker || marker->done()); }
+
+    void finish() const {
+        queue->wait_until_run(ticket);
+        if (marker) marker->wait();
+    }
+
+    /// Makes later work of `waiter` follow this event.
+    void order_before(QueueState& waiter, const Label& label) {
+        if (queue.get() == &waiter || done()) return;
+        const bool on_device = marker && waiter.driver.is_sibling_of(queue->driver) && queue->has_run(ticket);
+        auto wait = [self = SharedHandle<EventState>{this}, on_device](Stream& stream) {
+            on_device ? stream.wait_for(*self->marker) : self->finish();
+        };
+        waiter.submit(Work::of(wait, label, on_device ? WorkKind::device : WorkKind::host));
+    }
+
+    const SharedHandle<QueueState> queue;
+    const SharedHandle<Marker> marker; ///< null if the stream has no native events
+    Ticket ticket = 0;
+    double seconds = 0; ///< when the queue got here, if there is no marker
+};
+
+} // namespace detail
+
+/// A point in a queue's work. It never changes, and it may outlive the queue.
+template <class B = Any>
+class Event {
+public:
+    /// An event that is already done.
+    Event() = default;
+
+    template <class Other>
+        requires std::is_same_v<B, Any>
+    Event(const Event<Other>& other) : state_(other.state()) {}
+
+    explicit Event(const detail::SharedHandle<detail::EventState>& own_state) : state_(own_state) {}
+
+    bool done() const { return !state_ || state_->done(); }
+
+    /// Waits for the work before the event, and throws its first error unless another waiter has.
+    void wait() const {
+        if (!state_) return;
+        state_->finish();
+        state_->queue->throw_error(state_->ticket);
+    }
+
+    /// Waits for both events, which must come from one device.
+    double seconds_since(const Event& start) const {
+        if (!state_ || !start.state_)
+            detail::fail("an elapsed time needs two events that a queue has recorded");
+        const detail::Driver &here = state_->queue->driver, &there = start.state_->queue->driver;
+        if (&here != &there)
+            detail::fail("an elapsed time needs events of one device, not of %s and %s", there.name,
+                         here.name);
+        start.wait();
+        wait();
+        return state_->marker ? state_->marker->seconds_since(*start.state_->marker)
+                              : state_->seconds - start.state_->seconds;
+    }
+
+    /// The cudaEvent_t or hipEvent_t, already recorded. It lives as long as this Event.
+    template <class Owner = B>
+    auto native() const {
+        if (!state_ || !state_->marker ||
+            std::strcmp(state_->queue->driver.backend, Owner::entries[0].name) != 0)
+            detail::fail("this event was not recorded on a %s device", Owner::entries[0].name);
+        state_->queue->wait_until_run(state_->ticket);
+        return Owner::native_event(state_->marker->native());
+    }
+
+    const detail::SharedHandle<detail::EventState>& state() const { return state_; }
+
+private:
+    detail::SharedHandle<detail::EventState> state_;
+};
+
+} // namespace suri::inline SURI_ABI

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: MPL-2.0
+// The four kinds of launch that an executor runs.
+#pragma once
+
+#include <suri/runtime/arguments.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+/// Calls the kernel with the coordinates of each element.
+template <int N, class K>
+struct ElementGrid {
+    Extent<N> extent;
+    K kernel;
+};
+
+/// Stores what the kernel returns for each element. Knowing the output lets an executor store faster.
+template <class V, class Function>
+struct StoreGrid {
+    V out;
+    Function function;
+};
+
+template <class K, int... Sizes>
+struct BlockGrid {
+    Extent<sizeof...(Sizes)> blocks;
+    Index sized_shared_bytes;
+    K kernel;
+};
+
+template <int N, class K>
+struct ThreadGrid {
+    Extent<N> blocks;
+    Extent<N> block_size;
+    Index sized_shared_bytes;
+    K kernel;
+};
+
+/// What is known to be too much for a device, whatever the kernel.
+SURI_NOINLINE inline void check_block(const Driver& driver, const Index* blocks, const Index* block_size,
+                                      int rank, Index shared_bytes) {
+    const DeviceProperties& limits = driver.properties;
+    const Index threads = product_or_invalid(block_size, rank, 1);
+    if (threads < 1 || threads > limits.max_block_size)
+        fail("a block of %s threads cannot run on %s, which takes 1 to %d",
+             describe(block_size, rank).c_str(), driver.name, limits.max_block_size);
+    if (product_or_invalid(blocks, rank, threads) < 0) fail_extent("a grid of blocks", blocks, rank, threads);
+    if (shared_bytes > limits.max_shared_bytes)
+        fail("%td bytes of shared memory for a block pass the limit of %td on %s", shared_bytes,
+             limits.max_shared_bytes, driver.name);
+}
+
+/// Calls `visit` with the executor that serves the device.
+template <class E, class... Others, class Visit>
+decltype(auto) with_executor(ExecutorList<E, Others...>, const Driver& driver, Visit&& visit) {
+    if constexpr (sizeof...(Others) > 0)
+        if (!E::serves(driver)) return with_executor(ExecutorList<Others...>{}, driver, visit);
+    return visit(E{});
+}
+
+template <class... E>
+constexpr bool any_compiled_here(ExecutorList<E...>) {
+    return (E::compiled_here || ...);
+}
+
+[[noreturn]] SURI_COLD inline void fail_wrong_compiler(const Driver& driver, const Label& label) {
+    fail("%s:%d launches a kernel on %s, but was not built by that back end's compiler: in CMake, name the "
+         "file in suri_kernel_sources()",
+         label.file, label.line, driver.name);
+}
+
+/// Calls `visit` with the device's executor, which this file's compiler must be able to build kernels for.
+template <class B, class Visit>
+void with_launcher(const Driver& driver, const Label& label, Visit&& visit) {
+    static_assert(any_compiled_here(typename B::Executors{}),
+                  "a file that launches GPU kernels needs the GPU compiler: in CMake, name it in "
+                  "suri_kernel_sources()");
+    with_executor(typename B::Executors{}, driver, [&]<class E>(E executor) {
+        if constexpr (E::compiled_here)
+            visit(executor);
+        else
+            fail_wrong_compiler(driver, label);
+    });
+}
+
+template <class E, class Grid>
+struct Launch {
+    void operator()(Stream& stream) const { E::run(stream, grid); }
+
+    Grid grid;
+};
+
+template <class E, class Grid>
+void submit_grid(QueueState& queue, Grid&& grid, const Label& label) {
+    E::check(queue.driver, grid);
+    Launch<E, Grid> launch{std::move(grid)};
+    queue.submit(Work::of(launch, label));
+}
+
+// One function for each kind of grid: it checks the launch at the call, and then queues it.
+
+template <class E, int N, class K>
+void launch_elements(QueueState& queue, const LaunchSize<N>& size, K kernel) {
+    static_assert(!K::has_shared, "an element kernel has no shared memory: use for_each_block or launch");
+    kernel.prepare(queue.driver);
+    if (checked_size("a launch", size.extent) > 0)
+        submit_grid<E>(queue, ElementGrid<N, K>{size.extent, std::move(kernel)}, size.label);
+}
+
+template <class E, class V, class Function>
+void launch_stores(QueueState& queue, const V& out, Function function, const Label& label) {
+    if (!out.empty()) submit_grid<E>(queue, StoreGrid<V, Function>{out, std::move(function)}, label);
+}
+
+template <class E, int... Sizes, class K>
+void launch_blocks(QueueState& queue, const LaunchSize<sizeof...(Sizes)>& blocks, K kernel) {
+    constexpr Extent<sizeof...(Sizes)> block_size{Sizes...};
+    const Index sized_bytes = kernel.prepare(queue.driver);
+    check_block(queue.driver, blocks.extent.values, block_size.values, block_size.rank,
+                K::fixed_bytes + sized_bytes);
+    if (blocks.extent.size() > 0)
+        submit_grid<E>(queue, BlockGrid<K, Sizes...>{blocks.extent, sized_bytes, std::move(kernel)},
+                       blocks.label);
+}
+
+template <class E, int N, class K>
+void launch_threads(QueueState& queue, const LaunchSize<N>& blocks, const Extent<N>& block_size, K kernel) {
+    const Index sized_bytes = kernel.prepare(queue.driver);
+    check_block(queue.driver, blocks.extent.values, block_size.values, N, K::fixed_bytes + sized_bytes);
+    if (blocks.extent.size() > 0)
+        submit_grid<E>(queue, ThreadGrid<N, K>{blocks.extent, block_size, sized_bytes, std::move(kernel)},
+                       blocks.label);
+}
+
+} // namespace suri::inline SURI_ABI::detail

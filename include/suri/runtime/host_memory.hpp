@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: MPL-2.0
+// Ordinary host memory, which all CPU devices share.
+#pragma once
+
+#include <suri/runtime/memory_pool.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+class HostPool final : public MemoryPool {
+public:
+    SURI_COLD HostPool() : MemoryPool({nullptr, Memory::host, true}, physical_memory_bytes()) {
+        // Also runs when a shared library is unloaded, whose cache would otherwise be lost.
+        std::atexit([] { immortal<HostPool>().set_cap(0); });
+    }
+
+private:
+    SURI_COLD void acquire(Allocation& block) override {
+        const bool huge = block.bytes >= huge_page_bytes;
+        // Large buffers start at differing offsets, or equal indices of each would share a cache set.
+        const Index stagger =
+            hides_misuse || block.bytes < (64 << 10) ? 0 : turn_.fetch_add(1) % 16 * (huge ? 4352 : 256);
+        const auto bytes = static_cast<std::size_t>(block.bytes + stagger);
+        block.base = ::operator new(bytes, alignment(block), std::nothrow);
+        if (!block.base) return;
+        if (huge) prefer_huge_pages(block.base, block.bytes + stagger);
+        block.data = static_cast<char*>(block.base) + stagger;
+    }
+
+    void give_back(Allocation& block) noexcept override { ::operator delete(block.base, alignment(block)); }
+
+    static std::align_val_t alignment(const Allocation& block) {
+        return static_cast<std::align_val_t>(block.bytes >= huge_page_bytes ? huge_page_bytes
+                                             : block.bytes < 256            ? 64
+                                                                            : 256);
+    }
+
+    Atomic<Index> turn_{0};
+};
+
+} // namespace suri::inline SURI_ABI::detail
