@@ -40,7 +40,9 @@ endfunction()
 
 # The test <name>.<device>, which is skipped where that device is absent.
 function(suri_test_on device name target)
-  add_test(NAME ${name}.${device} COMMAND ${target} ${ARGN})
-  set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT SURI_DEVICE=${device} LABELS ${device} TIMEOUT 600
-                                                    SKIP_REGULAR_EXPRESSION "there is no ${device} device")
+  # Through a script, since CTest takes an uncaught exception for a failure whatever it prints.
+  add_test(NAME ${name}.${device} COMMAND ${CMAKE_COMMAND} -DOUTCOME=passes -DOUTPUT=. -P ${PROJECT_SOURCE_DIR}/test/expect.cmake
+                                          -- ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${ARGN})
+  set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT SURI_DEVICE=${device} LABELS ${device} TIMEOUT 150
+                                                    SKIP_REGULAR_EXPRESSION "there is no[ \n]+${device}[ \n]+device")
 endfunction()

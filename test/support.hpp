@@ -24,7 +24,12 @@ using suri::Memory;
 using suri::Mode;
 using suri::View;
 
+#ifdef SURI_TEST_FAKE_GPU
+#include "fake_gpu/fake_backend.hpp"
+using Backend = fake::Gpu;
+#else
 using Backend = suri::Any;
+#endif
 using Device = suri::Device<Backend>;
 using Queue = suri::Queue<Backend>;
 

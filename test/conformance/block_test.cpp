@@ -12,21 +12,21 @@ template <int... Sizes>
 struct Reverse {
     SURI_FN void operator()(suri::Block<Sizes...> block, View<int> out, View<int> staged) const {
         Index number = 0;
-        for (int d = 0; d < block.rank; ++d) number = number * block.blocks(d) + block.index(d);
+        for (int d = 0; d < block.rank(); ++d) number = number * block.blocks(d) + block.index(d);
         block.for_each_thread([&](auto t) {
             Index local = 0;
-            for (int d = 0; d < block.rank; ++d)
+            for (int d = 0; d < block.rank(); ++d)
                 local = local * block.size(d) + t.global(d) - t.block(d) * t.block_size(d);
-            staged[t.rank()] = static_cast<int>(number * block.threads + local);
+            staged[t.rank()] = static_cast<int>(number * block.threads() + local);
         });
         block.for_each_thread(
-            [&](auto t) { out[number * block.threads + t.rank()] += staged[block.threads - 1 - t.rank()]; });
+            [&](auto t) { out[number * block.threads() + t.rank()] += staged[block.threads() - 1 - t.rank()]; });
     }
 };
 
 template <int... Sizes>
 void check_reverse(const Queue& queue, const Extent<sizeof...(Sizes)>& blocks) {
-    constexpr Index threads = suri::Block<Sizes...>::threads;
+    constexpr Index threads = suri::Block<Sizes...>::threads();
     auto out = filled(queue, blocks.size() * threads, 0);
     queue.for_each_block<Sizes...>(blocks, Reverse<Sizes...>{}, out, suri::shared<int>(threads));
     INFO(threads << " threads, " << blocks.size() << " blocks");

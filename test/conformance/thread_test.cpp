@@ -45,7 +45,7 @@ TEST_CASE("impossible blocks are refused at the call") {
     CHECK_SAME(download(queue, out), {0});
 }
 
-TEST_CASE("threads meet at barriers", "[barrier]") {
+TEST_CASE("threads meet at barriers in a block of any size") {
     const Queue queue{GENERATE(Mode::native, Mode::async)};
     for (const Index size : barrier_block_sizes({1, 2, 33, 64, 256, 1000, 1024})) {
         constexpr Index blocks = 9;
@@ -66,6 +66,13 @@ TEST_CASE("threads meet at barriers", "[barrier]") {
         CHECK_SAME(download(queue, sums),
                    table<int>(blocks, [&](Index b) { return b * size * size + size * (size - 1) / 2; }));
     }
+}
+
+TEST_CASE("a barrier that the device cannot provide is refused") {
+    const Queue queue{EACH_MODE};
+    queue.launch(2, 1024, [] SURI_FN(suri::Thread<1> thread) { thread.sync(); });
+    if (queue.device().properties().max_barrier_block_size < 1024) check_error([&] { queue.wait(); }, {"barrier", "1024", "for_each_block"});
+    CHECK_NOTHROW(queue.wait());
 }
 
 TEST_CASE("a two-dimensional block transposes a tile, and keeps its registers", "[barrier]") {

@@ -12,7 +12,7 @@ auto input_of(const QueueState& queue, const Data& data) {
     const auto view = as_view(data);
     using V = std::remove_const_t<decltype(view)>;
     require_access(queue.driver, view, "the input");
-    return View<const typename V::value_type, V::rank, V::layout>{view};
+    return View<const typename V::value_type, V::rank(), V::layout()>{view};
 }
 
 template <class Data>

@@ -45,7 +45,7 @@ T transform_reduce(const Queue<B>& queue, const Size& size, T initial, Op op, Fu
 template <class B, class In, class T, class Op = Plus, class = detail::ThisCompiler>
 T reduce(const Queue<B>& queue, const In& in, T initial, Op op = {}, const Label& label = {}) {
     auto view = detail::input_of(queue.state(), in);
-    if constexpr (view.rank > 1)
+    if constexpr (view.rank() > 1)
         if (view.contiguous())
             return suri::reduce(queue, view.reshape(Extent{view.size()}), initial, op, label);
     return suri::transform_reduce(queue, view.extent(), initial, op, detail::ElementOf<decltype(view)>{view},

@@ -7,36 +7,83 @@
 #ifdef SURI_ENABLE_CUDA
 #include <suri/backend/cuda.hpp>
 #endif
+#ifdef SURI_ENABLE_HIP
+#include <suri/backend/hip.hpp>
+#endif
+#ifdef SURI_ENABLE_OMP5
+#include <suri/backend/omp5.hpp>
+#endif
+#ifdef SURI_ENABLE_OACC
+#include <suri/backend/oacc.hpp>
+#endif
+#ifdef SURI_ENABLE_TBB
+#include <suri/backend/tbb.hpp>
+#endif
+#ifdef SURI_ENABLE_OMP2_GRIDBLOCK
+#include <suri/backend/omp2_gridblock.hpp>
+#endif
 #ifndef SURI_GPU_ONLY
 #include <suri/backend/serial.hpp>
 #include <suri/backend/threads.hpp>
 #endif
+#ifdef SURI_ENABLE_OMP2_BLOCKTHREAD
+#include <suri/backend/omp2_blockthread.hpp>
+#endif
+#ifdef SURI_ENABLE_FIBER
+#include <suri/backend/fiber.hpp>
+#endif
 
 namespace suri::inline SURI_ABI {
+namespace detail {
 
-struct Any {
-    /// The default device is the first that is a GPU or belongs to a CPU back end.
-    static constexpr detail::BackendEntry entries[] = {
-#ifdef SURI_ENABLE_CUDA
-        Cuda::entries[0],
-#endif
-#ifndef SURI_GPU_ONLY
-        Threads::entries[0],
-        Serial::entries[0],
-#endif
-    };
+template <class... A, class B>
+constexpr auto operator+(ExecutorList<A...> list, ExecutorList<B>) {
+    if constexpr ((std::is_same_v<A, B> || ...))
+        return list;
+    else
+        return ExecutorList<A..., B>{};
+}
 
-    using Executors = detail::ExecutorList<
-#ifdef SURI_ENABLE_CUDA
-        detail::GpuExecutor<detail::CudaApi>
-#endif
-#if defined(SURI_ENABLE_CUDA) && !defined(SURI_GPU_ONLY)
-        ,
-#endif
-#ifndef SURI_GPU_ONLY
-        detail::HostExecutor
-#endif
-        >;
+/// The first parameter only lets each of the others start with a comma.
+template <class, class... B>
+struct OneOf {
+    static constexpr BackendEntry entries[] = {B::entries[0]...};
+    using Executors = decltype((ExecutorList<>{} + ... + typename B::Executors{}));
 };
 
-} // namespace suri::inline SURI_ABI
+} // namespace detail
+
+// The default device is the first in this order that is a GPU or belongs to a CPU back end.
+// clang-format off
+struct Any : detail::OneOf<void
+#ifdef SURI_ENABLE_CUDA
+    , Cuda
+#endif
+#ifdef SURI_ENABLE_HIP
+    , Hip
+#endif
+#ifdef SURI_ENABLE_OMP5
+    , Omp5
+#endif
+#ifdef SURI_ENABLE_OACC
+    , Oacc
+#endif
+#ifdef SURI_ENABLE_TBB
+    , Tbb
+#endif
+#ifdef SURI_ENABLE_OMP2_GRIDBLOCK
+    , Omp2GridBlock
+#endif
+#ifndef SURI_GPU_ONLY
+    , Threads, Serial
+#endif
+#ifdef SURI_ENABLE_OMP2_BLOCKTHREAD
+    , Omp2BlockThread
+#endif
+#ifdef SURI_ENABLE_FIBER
+    , Fiber
+#endif
+    > {};
+// clang-format on
+
+}

@@ -51,8 +51,24 @@
 #elif defined(SURI_ENABLE_CUDA) && defined(SURI_ENABLE_HIP)
 #error "suri: SURI_ENABLE_CUDA and SURI_ENABLE_HIP exclude each other"
 #elif SURI_HAS_OACC && SURI_HAS_OPENMP
-#error                                                                                                       \
-    "suri: SURI_ENABLE_OACC excludes SURI_ENABLE_OMP2_GRIDBLOCK, SURI_ENABLE_OMP2_BLOCKTHREAD and SURI_ENABLE_OMP5"
+#error "suri: SURI_ENABLE_OACC excludes the OpenMP back ends: OMP2_GRIDBLOCK, OMP2_BLOCKTHREAD and OMP5"
+#elif (SURI_HAS_OPENMP && !defined(_OPENMP) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__))
+#error "suri: the OpenMP back ends need the compiler's OpenMP option, such as -fopenmp"
+#elif SURI_HAS_OACC && !defined(_OPENACC)
+#error "suri: the oacc back end needs the compiler's OpenACC option, such as -fopenacc"
+#else
+#define SURI_SELECTION_IS_VALID
+#endif
+
+#ifndef SURI_SELECTION_IS_VALID // No back end is included, so that the error above stays the only one.
+#undef SURI_ENABLE_CUDA
+#undef SURI_ENABLE_HIP
+#undef SURI_ENABLE_FIBER
+#undef SURI_ENABLE_TBB
+#undef SURI_ENABLE_OMP2_GRIDBLOCK
+#undef SURI_ENABLE_OMP2_BLOCKTHREAD
+#undef SURI_ENABLE_OMP5
+#undef SURI_ENABLE_OACC
 #elif defined(SURI_ENABLE_CUDA_ONLY)
 #define SURI_GPU_ONLY
 #define SURI_ENABLE_CUDA

@@ -8,10 +8,11 @@
 namespace suri::inline SURI_ABI {
 
 /// N sizes, offsets or strides, slowest dimension first.
+/// No type that kernels hold has a static data member: GCC 12 would not offload it.
 template <int N>
 struct Extent {
     static_assert(N >= 1, "an Extent has at least one dimension");
-    static constexpr int rank = N;
+    SURI_HOST_DEVICE static constexpr int rank() { return N; }
 
     Index values[static_cast<unsigned>(N)] = {};
 

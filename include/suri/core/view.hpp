@@ -38,8 +38,8 @@ class View {
 public:
     using element_type = T;
     using value_type = std::remove_cv_t<T>;
-    static constexpr int rank = N;
-    static constexpr Layout layout = L;
+    SURI_HOST_DEVICE static constexpr int rank() { return N; }
+    SURI_HOST_DEVICE static constexpr Layout layout() { return L; }
 
     View() = default;
 

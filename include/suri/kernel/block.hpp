@@ -25,9 +25,9 @@ private:
     friend class Block;
 
 #ifdef SURI_GPU_PASS
-    static constexpr int slots = 1;
+    enum : int { slots = 1 };
 #else
-    static constexpr int slots = Threads;
+    enum : int { slots = Threads };
 #endif
     SURI_HOST_DEVICE static constexpr Index slot(Index rank) { return slots == 1 ? 0 : rank; }
 
@@ -37,11 +37,11 @@ private:
 /// The first parameter of a block kernel.
 template <int... Sizes>
 class Block {
-    static constexpr int N = sizeof...(Sizes);
+    enum : int { N = sizeof...(Sizes) };
 
 public:
-    static constexpr int rank = N;
-    static constexpr int threads = (Sizes * ...);
+    SURI_HOST_DEVICE static constexpr int rank() { return N; }
+    SURI_HOST_DEVICE static constexpr int threads() { return (Sizes * ...); }
 
     /// For a caller that runs all threads of the block, or on a GPU its own.
     SURI_HOST_DEVICE Block(const Extent<N>& blocks, const Extent<N>& index)
@@ -49,8 +49,8 @@ public:
 
     /// For one of several callers that share the threads out, and meet after each phase.
     Block(const Extent<N>& blocks, const Extent<N>& index, detail::BlockContext& team)
-        : blocks_(blocks), index_(index), team_(&team), first_(team.rank() * threads / team.size),
-          last_((team.rank() + 1) * threads / team.size) {}
+        : blocks_(blocks), index_(index), team_(&team), first_(team.rank() * threads() / team.size),
+          last_((team.rank() + 1) * threads() / team.size) {}
 
     /// The block's index in the grid.
     SURI_HOST_DEVICE Index index(int d = 0) const { return index_[d]; }
@@ -74,8 +74,8 @@ public:
     }
 
     template <class T>
-    SURI_FN SURI_INLINE PerThread<T, threads> per_thread(const T& initial) const {
-        PerThread<T, threads> each;
+    SURI_FN SURI_INLINE PerThread<T, (Sizes * ...)> per_thread(const T& initial) const {
+        PerThread<T, (Sizes * ...)> each;
 #ifdef SURI_GPU_PASS
         each.values_[0] = initial;
 #else
@@ -113,7 +113,7 @@ private:
 
     Extent<N> blocks_, index_;
     detail::BlockContext* team_ = nullptr;
-    int first_ = 0, last_ = threads;
+    int first_ = 0, last_ = threads();
 };
 
 } // namespace suri::inline SURI_ABI

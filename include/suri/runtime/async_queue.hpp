@@ -163,6 +163,7 @@ private:
             const Lock lock{immortal<Registry>().mutex}; // no probe may touch the user's stream after this
             is_closed_.store(true);
         }
+        stream_->release_memory();
         QueueState::close();
     }
 

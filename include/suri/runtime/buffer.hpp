@@ -28,7 +28,7 @@ class Buffer {
 
 public:
     using value_type = T;
-    static constexpr int rank = N;
+    SURI_HOST_DEVICE static constexpr int rank() { return N; }
 
     Buffer() = default;
 

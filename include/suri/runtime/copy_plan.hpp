@@ -90,11 +90,11 @@ private:
 
     template <class V>
     void add_view(const V& view, Index sign) {
-        static_assert(V::rank <= CopyPlan::max_rank,
+        static_assert(V::rank() <= CopyPlan::max_rank,
                       "copies and algorithms take views of up to 16 dimensions");
         constexpr Index element = sizeof(typename V::value_type);
         add(1, sign * (element - 1));
-        for (int d = 0; d < V::rank; ++d) add(view.stride(d) * element, sign * (view.extent(d) - 1));
+        for (int d = 0; d < V::rank(); ++d) add(view.stride(d) * element, sign * (view.extent(d) - 1));
     }
 
     /// Keeps the terms in falling order of stride, and merges those of equal stride.
@@ -145,22 +145,22 @@ bool overlap(const A& a, const B& b) {
 /// Throws if two indices of a view that is to be written could name one element.
 template <class V>
 void require_distinct_elements(const char* operation, const V& view) {
-    constexpr bool may_have_gaps = V::rank > 1 || V::layout == Layout::strided;
-    for (int d = 0; may_have_gaps && d < V::rank && !view.empty(); ++d) {
+    constexpr bool may_have_gaps = V::rank() > 1 || V::layout() == Layout::strided;
+    for (int d = 0; may_have_gaps && d < V::rank() && !view.empty(); ++d) {
         Index finer_reach = 0;
-        for (int e = 0; e < V::rank; ++e)
+        for (int e = 0; e < V::rank(); ++e)
             if (e != d && view.stride(e) <= view.stride(d))
                 finer_reach += view.stride(e) * (view.extent(e) - 1);
         if (view.extent(d) > 1 && view.stride(d) <= finer_reach)
             fail("%s cannot write to a view of extent %s and strides (%s): its rows overlap", operation,
-                 describe(view.extent()).c_str(), describe(view.strides().values, V::rank, ", ").c_str());
+                 describe(view.extent()).c_str(), describe(view.strides().values, V::rank(), ", ").c_str());
     }
 }
 
 /// A view of rank 1 seen as the row-major elements of `extent`. Other views stay as they are.
 template <class V, int N>
 auto shaped_like(const V& view, const Extent<N>& extent) {
-    if constexpr (V::rank == N) {
+    if constexpr (V::rank() == N) {
         return view;
     } else {
         Extent<N> strides = row_major_strides(extent);
@@ -183,15 +183,15 @@ SURI_NOINLINE CopyPlan plan_copy(const From& source, const To& target) {
     static_assert(std::is_same_v<typename From::value_type, typename To::value_type>,
                   "both sides of a copy need the same element type");
     static_assert(std::is_trivially_copyable_v<T>, "only trivially copyable elements can be copied");
-    static_assert(From::rank == To::rank || From::rank == 1 || To::rank == 1,
+    static_assert(From::rank() == To::rank() || From::rank() == 1 || To::rank() == 1,
                   "both sides of a copy need the same rank, unless one has rank 1");
     const auto refuse = [&](const char* cause) {
-        fail_copy(cause, source.extent().values, From::rank, target.extent().values, To::rank);
+        fail_copy(cause, source.extent().values, From::rank(), target.extent().values, To::rank());
     };
 
-    constexpr int rank = larger(From::rank, To::rank);
+    constexpr int rank = larger(From::rank(), To::rank());
     Extent<rank> extent;
-    if constexpr (From::rank == rank)
+    if constexpr (From::rank() == rank)
         extent = source.extent();
     else
         extent = target.extent();

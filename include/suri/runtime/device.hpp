@@ -119,7 +119,7 @@ public:
     template <class T, class Size>
     auto wrap(T* pointer, const Size& size) const {
         const auto extent = detail::as_extent(size);
-        return wrap(View<T, extent.rank>{pointer, extent});
+        return wrap(View<T, extent.rank()>{pointer, extent});
     }
 
     /// The same for any strides: the view's pointer is taken to be this device's.

@@ -7,13 +7,25 @@
 
 namespace suri::inline SURI_ABI::detail {
 
+/// Pool memory for the length of a call that returns only when it is done with it.
+class Borrowed : Immovable {
+public:
+    Borrowed(MemoryPool& pool, Index bytes) : block_(pool.allocate(bytes, nullptr)) {}
+    ~Borrowed() { block_->pool->release_unused(block_); }
+
+    std::byte* data() const { return static_cast<std::byte*>(block_->data); }
+
+private:
+    Allocation* block_;
+};
+
 class DeviceDriver : public Driver {
 public:
     QueueState* open_queue() final { return new AsyncQueue{make_stream(), Mode::native}; }
 
     bool can_copy(const Space& from, const Space& to) const final {
         const auto is_near = [&](const Space& space) {
-            return space.memory != Memory::host && space.driver && space.driver->is_sibling_of(*this);
+            return space.memory != Memory::host && space.driver && (space.driver == this || (copies_between_siblings && space.driver->is_sibling_of(*this)));
         };
         return (is_near(from) || is_near(to)) && (is_near(from) || from.host_can_access()) &&
                (is_near(to) || to.host_can_access());
@@ -26,13 +38,10 @@ public:
             return stream->wait();
         }
 
-        // The devices of two back ends meet in host memory.
-        struct Staging {
-            Allocation* block;
-            ~Staging() { block->pool->release(block); }
-        } const staging{immortal<HostPool>().allocate(plan.bytes())};
+        // Devices that cannot reach each other meet in host memory.
+        const Borrowed staging{immortal<HostPool>(), plan.bytes()};
         CopyPlan down = plan, up = plan;
-        up.from = down.to = static_cast<std::byte*>(staging.block->data);
+        up.from = down.to = staging.data();
         up.from_space = down.to_space = &users_host_memory;
         Index stride = plan.row_bytes;
         for (int d = 0; d < plan.rank; stride *= plan.dimensions[d++].count)
@@ -44,6 +53,8 @@ public:
 protected:
     using Driver::Driver;
     ~DeviceDriver() = default;
+
+    bool copies_between_siblings = true;
 };
 
 inline constexpr int max_devices = 64; ///< of one back end

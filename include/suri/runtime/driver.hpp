@@ -56,6 +56,8 @@ public:
     virtual void wait() {}
     virtual bool idle() { return true; }
     virtual void* native() { return nullptr; }
+    /// The last work has finished. The destructor comes later, perhaps with the pools locked.
+    virtual void release_memory() noexcept {}
 
     /// Null if the stream has no native events. The next two are then never called.
     virtual Marker* make_marker() { return nullptr; }

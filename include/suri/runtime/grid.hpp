@@ -115,7 +115,7 @@ template <class E, int... Sizes, class K>
 void launch_blocks(QueueState& queue, const LaunchSize<sizeof...(Sizes)>& blocks, K kernel) {
     constexpr Extent<sizeof...(Sizes)> block_size{Sizes...};
     const Index sized_bytes = kernel.prepare(queue.driver);
-    check_block(queue.driver, blocks.extent.values, block_size.values, block_size.rank,
+    check_block(queue.driver, blocks.extent.values, block_size.values, block_size.rank(),
                 K::fixed_bytes + sized_bytes);
     if (blocks.extent.size() > 0)
         submit_grid<E>(queue, BlockGrid<K, Sizes...>{blocks.extent, sized_bytes, std::move(kernel)},

@@ -30,12 +30,15 @@ public:
         return block;
     }
 
-    SURI_NOINLINE void release(Allocation* block) noexcept {
+    /// For memory that no queued work can know of.
+    void release_unused(Allocation* block) noexcept { release(block, false); }
+
+    SURI_NOINLINE void release(Allocation* block, bool may_be_in_use = true) noexcept {
         Index cap = 0;
         {
             const Lock lock{mutex()};
             live_bytes_ -= block->bytes;
-            if (!block->fence.raise(block->only_user)) return; // lost, which is safer than reused too soon
+            if (may_be_in_use && !block->fence.raise(block->only_user)) return; // lost, which is safer than reused too soon
             bins_[bin_of(block->bytes)].add(block);
             cached_bytes_ += block->bytes;
             if (cached_bytes_ <= cap_) return;

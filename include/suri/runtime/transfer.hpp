@@ -55,14 +55,14 @@ SURI_NOINLINE inline void submit_copy(QueueState& queue, const CopyPlan& plan, c
 template <class V>
 void fill_by_copies(QueueState& queue, const V& target, const typename V::value_type& value,
                     const Label& label) {
-    Extent<V::rank> filled, origin;
+    Extent<V::rank()> filled, origin;
     for (Index& size : filled.values) size = 1;
     submit_copy(queue,
                 plan_copy(View<const typename V::value_type>{&value, 1}, target.subview(origin, filled)),
                 label);
-    for (int d = V::rank - 1; d >= 0; --d) {
+    for (int d = V::rank() - 1; d >= 0; --d) {
         while (filled[d] < target.extent(d)) {
-            Extent<V::rank> part = filled, offset;
+            Extent<V::rank()> part = filled, offset;
             part[d] = smaller(filled[d], target.extent(d) - filled[d]);
             offset[d] = filled[d];
             submit_copy(queue, plan_copy(target.subview(origin, part), target.subview(offset, part)), label);

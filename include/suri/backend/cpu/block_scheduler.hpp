@@ -97,9 +97,9 @@ private:
 
     using Fibers = FiberSet<Switch, &BlockScheduler::fiber_main>;
 
-    Fiber& fiber(int rank) { return rank == home_.rank ? home_ : (*fibers_)[rank - part_.first_thread]; }
-    Fiber& running() { return ring ? *static_cast<Fiber*>(ring) : *running_; }
-    int warp_of(int rank) const { return rank >> warp_bits_; }
+    ThreadFiber& fiber(int rank) { return rank == home_.rank ? home_ : (*fibers_)[rank - part_.first_thread]; }
+    ThreadFiber& running() { return ring ? *static_cast<ThreadFiber*>(ring) : *running_; }
+    int warp_of(int rank) const { return (rank - part_.first_thread) >> warp_bits_; }
     Lanes lane_bit(int rank) const { return Lanes{1} << (rank & (warp_size - 1)); }
 
     /// Forms the ring of the threads from `first` on. `stack_in_use` is what the first needed to get this
@@ -118,9 +118,9 @@ private:
         }
 
         home_.rank = first_is_home ? first : -1;
-        Fiber* last = &fiber(part_.last_thread - 1);
+        ThreadFiber* last = &fiber(part_.last_thread - 1);
         for (int rank = first; rank < part_.last_thread; ++rank) {
-            Fiber& added = fiber(rank);
+            ThreadFiber& added = fiber(rank);
             added.rank = rank;
             added.previous = last;
             last->next = &added;
@@ -133,7 +133,7 @@ private:
 
     void arrive(Meeting meeting) {
         if (flow == Flow::plain_loop) start_fibers(rank(), true, stack_top_ - stack_address());
-        Fiber& self = running();
+        ThreadFiber& self = running();
         if (meeting == Meeting::warp) {
             const Lanes bit = lane_bit(self.rank);
             if (!in_warp_rounds_) yet_to_run_ = live_[warp_of(self.rank)] & ~(bit | (bit - 1));
@@ -147,19 +147,19 @@ private:
     /// Takes the running thread out of the ring. Returns when its fiber is needed again, or at the block's
     /// end.
     SURI_INLINE BlockScheduler* leave() {
-        Fiber& self = running();
+        ThreadFiber& self = running();
         live_[warp_of(self.rank)] &= ~lane_bit(self.rank);
         if (self.next == &self) {
             in_warp_rounds_ = false;
             return pass(self, home_);
         }
         self.previous->next = self.next;
-        static_cast<Fiber*>(self.next)->previous = self.previous;
+        static_cast<ThreadFiber*>(self.next)->previous = self.previous;
         return pass(self, next_after(self));
     }
 
-    SURI_INLINE Fiber& next_after(Fiber& self) {
-        const Fiber* last_to_arrive = &self;
+    SURI_INLINE ThreadFiber& next_after(ThreadFiber& self) {
+        const ThreadFiber* last_to_arrive = &self;
         if (in_warp_rounds_) {
             const int first_lane = self.rank & ~(warp_size - 1);
             if (yet_to_run_ == 0 && at_warp_meeting_ != 0) {
@@ -176,7 +176,7 @@ private:
             if (const Lanes live = live_[warp_of(self.rank)])
                 last_to_arrive = &fiber(first_lane + highest_lane(live));
         }
-        Fiber& next = *static_cast<Fiber*>(last_to_arrive->next);
+        ThreadFiber& next = *static_cast<ThreadFiber*>(last_to_arrive->next);
         if (part_.team && next.rank <= last_to_arrive->rank) part_.team->barrier(true);
         return next;
     }
@@ -185,7 +185,7 @@ private:
         return lanes >> 63 != 0 ? 63 : log2_floor(static_cast<Index>(lanes));
     }
 
-    SURI_INLINE BlockScheduler* pass(Fiber& from, Fiber& to) {
+    SURI_INLINE BlockScheduler* pass(ThreadFiber& from, ThreadFiber& to) {
         running_ = &to;
         thread = ThreadNumber{to.rank};
         ring = Switch::can_be_inlined && !in_warp_rounds_ && !part_.team ? &to : nullptr;
@@ -196,7 +196,7 @@ private:
         return resumer;
     }
 
-    SURI_INLINE void announce_departure([[maybe_unused]] Fiber& from, [[maybe_unused]] Fiber& to) {
+    SURI_INLINE void announce_departure([[maybe_unused]] ThreadFiber& from, [[maybe_unused]] ThreadFiber& to) {
 #if defined(SURI_ADDRESS_SANITIZER)
         departed_ = &from;
         __sanitizer_start_switch_fiber(&from.sanitizer_state, to.stack.bottom, to.stack.bytes);
@@ -206,7 +206,7 @@ private:
 #endif
     }
 
-    SURI_INLINE void announce_arrival([[maybe_unused]] Fiber* resumed) {
+    SURI_INLINE void announce_arrival([[maybe_unused]] ThreadFiber* resumed) {
 #ifdef SURI_ADDRESS_SANITIZER
         const void* bottom = nullptr;
         __sanitizer_finish_switch_fiber(resumed ? resumed->sanitizer_state : nullptr, &bottom,
@@ -230,9 +230,9 @@ private:
     std::exception_ptr error_;
 
     Fibers* fibers_ = nullptr;
-    Fiber home_{}; ///< the caller's own stack
-    Fiber* running_ = nullptr;
-    [[maybe_unused]] Fiber* departed_ = nullptr;
+    ThreadFiber home_{}; ///< the caller's own stack
+    ThreadFiber* running_ = nullptr;
+    [[maybe_unused]] ThreadFiber* departed_ = nullptr;
 
     Lanes live_[32] = {}; ///< of each warp, the lanes that are in the ring
     bool in_warp_rounds_ =

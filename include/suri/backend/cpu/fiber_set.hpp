@@ -45,7 +45,7 @@ public:
         next_ = std::exchange(cache.first, this);
     }
 
-    Fiber& operator[](int i) { return fibers_[i]; }
+    ThreadFiber& operator[](int i) { return fibers_[i]; }
 
     const Index stack_bytes;
 
@@ -85,7 +85,7 @@ private:
 
     void prepare_fibers(int count) {
         for (; count_ < count; ++count_) {
-            Fiber& fiber = fibers_[count_];
+            ThreadFiber& fiber = fibers_[count_];
             fiber.stack = Switch::needs_stacks ? stacks_.stack(count_)
                                                : Stack{nullptr, static_cast<std::size_t>(stack_bytes)};
             Switch::template prepare<Main>(fiber);
@@ -108,7 +108,7 @@ private:
     int count_ = 0;
     FiberSet* next_ = nullptr;
     const void* last_user_ = nullptr;
-    Fiber fibers_[1024];
+    ThreadFiber fibers_[1024];
 };
 
 } // namespace suri::inline SURI_ABI::detail

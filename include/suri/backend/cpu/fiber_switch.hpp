@@ -7,7 +7,7 @@
 #include <suri/backend/cpu/fiber_stacks.hpp>
 #include <suri/kernel/block_context.hpp>
 
-#if SURI_HAS_FIBER || !(defined(SURI_NATIVE_FIBERS) || defined(_WIN32))
+#if defined(SURI_ENABLE_FIBER) || !(defined(SURI_NATIVE_FIBERS) || defined(_WIN32))
 #define SURI_BOOST_FIBERS
 #include <boost/context/detail/fcontext.hpp>
 #endif
@@ -15,8 +15,8 @@
 namespace suri::inline SURI_ABI::detail {
 
 /// One thread of a block.
-struct Fiber : Suspended {
-    Fiber* previous = nullptr;
+struct ThreadFiber : Suspended {
+    ThreadFiber* previous = nullptr;
     Stack stack;
     void* sanitizer_state = nullptr;
 };
@@ -26,8 +26,8 @@ using FiberMain = void (*)(BlockContext*);
 /// For the ways that switch to a stack of suri's, and need to know nothing else.
 struct SwitchOnOwnStacks {
     static constexpr bool needs_stacks = true;
-    static void adopt_caller(Fiber&) {}
-    static void discard(Fiber&) {}
+    static void adopt_caller(ThreadFiber&) {}
+    static void discard(ThreadFiber&) {}
 };
 
 #ifdef SURI_BOOST_FIBERS
@@ -36,13 +36,13 @@ struct BoostSwitch : SwitchOnOwnStacks {
     static constexpr bool can_be_inlined = false;
 
     template <FiberMain Main>
-    static void prepare(Fiber& fiber) {
+    static void prepare(ThreadFiber& fiber) {
         fiber.address =
             boost::context::detail::make_fcontext(fiber.stack.bottom + fiber.stack.bytes, fiber.stack.bytes,
                                                   [](Transfer first) { Main(arrive(first)); });
     }
 
-    static BlockContext* jump(Fiber& from, Fiber& to, BlockContext* context) {
+    static BlockContext* jump(ThreadFiber& from, ThreadFiber& to, BlockContext* context) {
         from.base_pointer = context;
         return arrive(boost::context::detail::jump_fcontext(to.address, &from));
     }
@@ -51,7 +51,7 @@ private:
     using Transfer = boost::context::detail::transfer_t;
 
     static BlockContext* arrive(Transfer transfer) {
-        Fiber& from = *static_cast<Fiber*>(transfer.data);
+        ThreadFiber& from = *static_cast<ThreadFiber*>(transfer.data);
         from.address = transfer.fctx;
         return static_cast<BlockContext*>(from.base_pointer);
     }
@@ -65,7 +65,7 @@ struct DefaultSwitch : SwitchOnOwnStacks {
     static constexpr bool can_be_inlined = true;
 
     template <FiberMain Main>
-    static void prepare(Fiber& fiber) {
+    static void prepare(ThreadFiber& fiber) {
         std::byte* top = fiber.stack.bottom + fiber.stack.bytes;
 #ifdef __x86_64__
         top -=
@@ -76,7 +76,7 @@ struct DefaultSwitch : SwitchOnOwnStacks {
         fiber.address = reinterpret_cast<void*>(Main);
     }
 
-    SURI_INLINE static BlockContext* jump(Fiber& from, Fiber& to, BlockContext* context) {
+    SURI_INLINE static BlockContext* jump(ThreadFiber& from, ThreadFiber& to, BlockContext* context) {
         return switch_stacks(&from, &to, context);
     }
 };
@@ -88,16 +88,16 @@ struct DefaultSwitch {
     static constexpr bool needs_stacks = false, can_be_inlined = false;
 
     template <FiberMain Main>
-    static void prepare(Fiber& fiber) {
+    static void prepare(ThreadFiber& fiber) {
         fiber.address = CreateFiberEx(
             0, fiber.stack.bytes, 0,
-            [](void* self) { Main(static_cast<BlockContext*>(static_cast<Fiber*>(self)->base_pointer)); },
+            [](void* self) { Main(static_cast<BlockContext*>(static_cast<ThreadFiber*>(self)->base_pointer)); },
             &fiber);
         if (!fiber.address)
             fail("out of memory: cannot make a fiber with a stack of %zu bytes", fiber.stack.bytes);
     }
 
-    static void adopt_caller(Fiber& home) {
+    static void adopt_caller(ThreadFiber& home) {
         if (!IsThreadAFiber() && !ConvertThreadToFiber(nullptr))
             fail("out of memory: cannot run fibers on this thread");
 #if defined(__GNUC__) &&                                                                                     \
@@ -111,9 +111,9 @@ struct DefaultSwitch {
 #endif
     }
 
-    static void discard(Fiber& fiber) { DeleteFiber(fiber.address); }
+    static void discard(ThreadFiber& fiber) { DeleteFiber(fiber.address); }
 
-    static BlockContext* jump(Fiber& from, Fiber& to, BlockContext* context) {
+    static BlockContext* jump(ThreadFiber& from, ThreadFiber& to, BlockContext* context) {
         to.base_pointer = context;
         SwitchToFiber(to.address);
         return static_cast<BlockContext*>(from.base_pointer);

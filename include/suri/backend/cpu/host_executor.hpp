@@ -31,7 +31,7 @@ struct HostExecutor {
         if constexpr (SURI_HAS_FIBER || SURI_HAS_OMP2_BLOCKTHREAD)
             if (driver.run_block_threads)
                 return driver.run_block_threads(driver, {&run_block_part<K, Sizes...>, &grid,
-                                                         grid.blocks.size(), Block<Sizes...>::threads,
+                                                         grid.blocks.size(), Block<Sizes...>::threads(),
                                                          K::fixed_bytes + grid.sized_shared_bytes, true});
         driver.parallel_for(grid.blocks.size(), &run_blocks<K, Sizes...>, &grid);
     }

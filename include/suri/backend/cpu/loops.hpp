@@ -54,7 +54,7 @@ SURI_KERNEL_LOOP void run_elements(const void* erased, Index begin, Index end) {
 }
 
 template <class V, class Function, int... Outer>
-SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank>& row, bool streaming,
+SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank()>& row, bool streaming,
                            std::integer_sequence<int, Outer...>) {
     using T = typename V::value_type;
     constexpr Index tile = 4 * cache_line_bytes / Index{sizeof(T)};
@@ -84,11 +84,11 @@ SURI_KERNEL_LOOP void run_stores(const void* erased, Index begin, Index end) {
     const V out = grid.out;
     LocalCopy<Function> function = grid.function;
     constexpr Index element = sizeof(typename V::value_type);
-    const bool streaming = V::layout == Layout::rows && cache_line_bytes % element == 0 &&
+    const bool streaming = V::layout() == Layout::rows && cache_line_bytes % element == 0 &&
                            bytes_to_cache_line(out.data()) % element == 0 &&
                            is_worth_streaming(out.size() * element);
-    Rows<V::rank> row{out.extent(), begin, end};
-    do store_row(out, function, row, streaming, OuterDimensions<V::rank>{});
+    Rows<V::rank()> row{out.extent(), begin, end};
+    do store_row(out, function, row, streaming, OuterDimensions<V::rank()>{});
     while (row.next());
     if (streaming) finish_streaming();
 }
@@ -125,7 +125,7 @@ SURI_KERNEL_LOOP void run_blocks(const void* erased, Index begin, Index end) {
     alignas(shared_alignment) std::byte fixed[larger<Index>(K::fixed_bytes, 1)];
     SharedBytes sized{grid.sized_shared_bytes};
     auto at = coordinates_of(begin, blocks);
-    for (Index block = begin; block < end; ++block, advance<blocks.rank>(at, blocks))
+    for (Index block = begin; block < end; ++block, advance<blocks.rank()>(at, blocks))
         kernel.on_host({fixed, sized.data()}, Block<Sizes...>{blocks, at});
 }
 

@@ -1,29 +1,23 @@
 // SPDX-License-Identifier: MPL-2.0
 // The persistent threads behind `threads` and `fiber`.
-//
-// A job is cut into one share for each thread, always the same way, so that a thread meets the memory that it
-// touched first. A thread takes chunks from the front of its own share, then from the back of the others.
+
 // The caller starts at once, and waits only for workers that have joined; they join only a job that lasts.
 #pragma once
 
-#include <suri/backend/cpu/job.hpp>
-#include <suri/core/settings.hpp>
+#include <suri/backend/cpu/shares.hpp>
 #include <suri/core/system.hpp>
 
-#include <cstdint>
+
 
 namespace suri::inline SURI_ABI::detail {
 
-/// SURI_NUM_THREADS, or 0 if it is unset.
-inline int requested_thread_count() {
-    return static_cast<int>(count_setting("SURI_NUM_THREADS", 1, 4096));
-}
+
 
 class ThreadPool : Immovable {
 public:
     SURI_COLD ThreadPool()
         : size(requested_thread_count() != 0 ? requested_thread_count() : allowed_cpu_count()),
-          shares_(new Share[static_cast<std::size_t>(size)]) {
+          shares_(new Share[static_cast<std::size_t>(size)]), threads_(new OsThread[static_cast<std::size_t>(size)]) {
         on_fork(nullptr, nullptr, [] { immortal<ThreadPool>().restart_after_fork(); });
         // Also runs when a shared library is unloaded, whose code the workers are in.
         std::atexit([] { immortal<ThreadPool>().stop(); });
@@ -40,11 +34,11 @@ public:
         }
         if (!started_) start_workers();
 
-        task_ = {&job, done, chunk, divide_up(job.count - done, chunk)};
+        task_ = {job, shares_, size, done};
         const Word epoch = (gate_.load() & epoch_mask) + epoch_step;
         gate_.store(epoch | open);
         arrival_.notify();
-        work(0, epoch);
+        task_.work(0, epoch);
         if ((gate_.fetch_sub(open) & helper_mask) != 0)
             departure_.wait([&] { return (gate_.load() & helper_mask) == 0; });
         taken_.publish(false);
@@ -53,43 +47,10 @@ public:
     const int size; ///< with the caller
 
 private:
-    // The gate holds the job's epoch, whether it may be joined, and how many workers have. A share holds an
-    // epoch and the chunks taken from either end; none if the epoch is old, so shares need no resetting.
-    using Word = std::uint64_t;
-    static constexpr Word epoch_step = 1 << 16, epoch_mask = ~(epoch_step - 1);
+    // The gate holds the job's epoch, whether it may be joined, and how many workers have.
+    using Word = Share::Word;
+    static constexpr Word epoch_step = Share::epoch_step, epoch_mask = Share::epoch_mask;
     static constexpr Word open = 1 << 15, helper_mask = open - 1;
-    static constexpr Word from_front = 1, from_back = 1 << 8;
-
-    struct alignas(128) Share {
-        Atomic<Word> claims{0};
-        OsThread owner;
-    };
-
-    struct Task {
-        Job* job;
-        Index first_item, chunk, chunks;
-    };
-
-    SURI_NOINLINE void work(int self, Word epoch) {
-        const Task task = task_;
-        for (int step = 0; step < size; ++step) {
-            const int share = self + step < size ? self + step : self + step - size;
-            const Index first = task.chunks * share / size, last = task.chunks * (share + 1) / size;
-            Atomic<Word>& claims = shares_[share].claims;
-            for (Word seen = claims.load();;) {
-                const Word current = (seen & epoch_mask) == epoch ? seen : epoch;
-                const Index front = first + static_cast<Index>(current & 0xff),
-                            back = last - static_cast<Index>(current >> 8 & 0xff);
-                if (front >= back) break;
-                const Word claimed = current + (step == 0 ? from_front : from_back);
-                if (!claims.compare_exchange_strong(seen, claimed)) continue;
-                const Index begin = task.first_item + (step == 0 ? front : back - 1) * task.chunk;
-                task.job->run(begin, smaller(begin + task.chunk, task.job->count));
-                seen = claimed;
-            }
-            if (self != 0 && (gate_.load() & open) == 0) return; // the caller has found nothing left
-        }
-    }
 
     bool try_join(Word epoch) {
         for (Word gate = gate_.load(); (gate & ~helper_mask) == (epoch | open);)
@@ -109,7 +70,7 @@ private:
             epoch = pool.gate_.load() & epoch_mask;
             for (int i = 0; i < delay; ++i) pause_cpu();
             if (pool.try_join(epoch)) {
-                pool.work(self, epoch);
+                pool.task_.work(self, epoch);
                 if ((pool.gate_.fetch_sub(1) & (open | helper_mask)) == 1) pool.departure_.notify();
                 delay = least_delay;
             } else if ((delay = smaller(2 * delay, most_delay)) == most_delay) {
@@ -122,7 +83,7 @@ private:
     /// If the system has too few threads to give, the others take over their shares.
     SURI_COLD void start_workers() {
         started_ = true;
-        while (workers_ + 1 < size && shares_[workers_ + 1].owner.start(&worker_main, &shares_[workers_ + 1]))
+        while (workers_ + 1 < size && threads_[workers_ + 1].start(&worker_main, &shares_[workers_ + 1]))
             ++workers_;
     }
 
@@ -131,7 +92,8 @@ private:
         if (taken_.exchange(true)) return; // the process is exiting in the middle of a launch
         stopping_.store(true);
         arrival_.notify();
-        for (; workers_ > 0; --workers_) shares_[workers_].owner.join();
+        for (; workers_ > 0; --workers_) threads_[workers_].join();
+        delete[] std::exchange(threads_, nullptr);
         delete[] std::exchange(shares_, nullptr);
     }
 
@@ -145,6 +107,7 @@ private:
     }
 
     Share* shares_;
+    OsThread* threads_; ///< share 0 is the caller's
     Atomic<bool> stopping_{false};
 
     alignas(128) Atomic<bool> taken_{false};
@@ -152,7 +115,7 @@ private:
     int workers_ = 0;
 
     alignas(128) Atomic<Word> gate_{0};
-    Task task_{};
+    SharedJob task_;
 
     alignas(128) Signal arrival_;
     Signal departure_;

@@ -26,12 +26,12 @@ struct GpuExecutor {
 
     template <class V, class Function>
     static void check(Driver& driver, const StoreGrid<V, Function>&) {
-        check_kernel<StoreGrid<V, Function>>(driver, &element_kernel<V::rank, StoreGrid<V, Function>>, 1, 0);
+        check_kernel<StoreGrid<V, Function>>(driver, &element_kernel<V::rank(), StoreGrid<V, Function>>, 1, 0);
     }
 
     template <class K, int... Sizes>
     static void check(Driver& driver, const BlockGrid<K, Sizes...>& grid) {
-        check_kernel<BlockGrid<K, Sizes...>>(driver, &block_kernel<K, Sizes...>, Block<Sizes...>::threads,
+        check_kernel<BlockGrid<K, Sizes...>>(driver, &block_kernel<K, Sizes...>, Block<Sizes...>::threads(),
                                              K::fixed_bytes + grid.sized_shared_bytes);
     }
 
@@ -49,14 +49,14 @@ struct GpuExecutor {
 
     template <class V, class Function>
     static void run(Stream& stream, const StoreGrid<V, Function>& grid) {
-        run_elements(stream, address(&element_kernel<V::rank, StoreGrid<V, Function>>), &grid,
-                     to_xyz(grid.out.extent()), V::rank == 1);
+        run_elements(stream, address(&element_kernel<V::rank(), StoreGrid<V, Function>>), &grid,
+                     to_xyz(grid.out.extent()), V::rank() == 1);
     }
 
     template <class K, int... Sizes>
     static void run(Stream& stream, const BlockGrid<K, Sizes...>& grid) {
         launch(stream, {address(&block_kernel<K, Sizes...>), &grid, to_xyz(grid.blocks),
-                        dim3(Block<Sizes...>::threads), K::fixed_bytes + grid.sized_shared_bytes});
+                        dim3(Block<Sizes...>::threads()), K::fixed_bytes + grid.sized_shared_bytes});
     }
 
     template <int N, class K>

@@ -54,7 +54,7 @@ template <class V, class Function, int... Outer>
 __device__ SURI_INLINE void visit_elements(const StoreGrid<V, Function>& grid, const Xyz& origin,
                                            int per_thread, std::integer_sequence<int, Outer...>) {
     using T = typename V::value_type;
-    constexpr int N = V::rank;
+    constexpr int N = V::rank();
     Extent<N> at;
     if (!first_element(grid.out.extent(), origin, per_thread, at)) return;
     const Index step = N == 1 ? element_block_size : blockDim.x;
@@ -105,7 +105,7 @@ __device__ SURI_INLINE SharedMemory shared_memory() {
 }
 
 template <class K, int... Sizes>
-__global__ void __launch_bounds__(smaller(Block<Sizes...>::threads, 1024))
+__global__ void __launch_bounds__(smaller(Block<Sizes...>::threads(), 1024))
     block_kernel(const BlockGrid<K, Sizes...> grid, const Xyz origin) {
     grid.kernel.on_gpu(shared_memory<K>(),
                        Block<Sizes...>{grid.blocks, this_block<sizeof...(Sizes)>(origin)});

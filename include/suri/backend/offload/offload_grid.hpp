@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: MPL-2.0
+// What OpenMP and OpenACC offload share: how a grid travels, and what one item of it does.
+#pragma once
+
+#include <suri/kernel/block.hpp>
+#include <suri/kernel/thread.hpp>
+#include <suri/runtime/device_driver.hpp>
+#include <suri/runtime/grid.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+/// A grid as plain words. Given a lambda, a compiler would try to map what it captures.
+template <class Grid>
+struct PackedGrid {
+    static_assert(std::is_trivially_copyable_v<Grid>, "an offloaded kernel can capture only Views and other trivially copyable values");
+
+    explicit PackedGrid(const Grid& grid) { std::memcpy(bytes, &grid, sizeof grid); }
+    SURI_INLINE const Grid& get() const { return *reinterpret_cast<const Grid*>(bytes); }
+
+    alignas(Grid) unsigned char bytes[sizeof(Grid)];
+};
+
+template <int N, class K>
+Index item_count(const ElementGrid<N, K>& grid) { return grid.extent.size(); }
+
+template <class V, class Function>
+Index item_count(const StoreGrid<V, Function>& grid) { return grid.out.size(); }
+
+template <int N, class K, int... D>
+SURI_INLINE void run_item(const ElementGrid<N, K>& grid, Index item, std::integer_sequence<int, D...>) {
+    const Extent<N> at = coordinates_of(item, grid.extent);
+    grid.kernel.on_host({}, at[D]...);
+}
+
+template <class V, class Function, int... D>
+SURI_INLINE void run_item(const StoreGrid<V, Function>& grid, Index item, std::integer_sequence<int, D...>) {
+    const auto at = coordinates_of(item, grid.out.extent());
+    grid.out(at[D]...) = static_cast<typename V::value_type>(grid.function(at[D]...));
+}
+
+template <int N, class K>
+SURI_INLINE void run_item(const ElementGrid<N, K>& grid, Index item) { run_item(grid, item, std::make_integer_sequence<int, N>{}); }
+
+template <class V, class Function>
+SURI_INLINE void run_item(const StoreGrid<V, Function>& grid, Index item) { run_item(grid, item, std::make_integer_sequence<int, V::rank()>{}); }
+
+template <int N, class K>
+SURI_INLINE void run_thread(const ThreadGrid<N, K>& grid, Index block, int rank, std::byte* shared, BlockContext& context) {
+    context.thread = ThreadNumber{rank};
+    const Position<N> position{grid.blocks, grid.block_size, coordinates_of(block, grid.blocks), coordinates_of(rank, grid.block_size), rank};
+    grid.kernel.on_host({shared, shared + K::fixed_bytes}, Thread<N>{position, &context});
+}
+
+/// Shared memory is a slice of device memory for each block that runs at one time.
+struct SharedSlices {
+    static constexpr Index budget = Index{16} << 20;
+
+    template <class Grid>
+    SharedSlices(const Grid& grid, Index extra_bytes, Index most)
+        : stride(round_up(larger<Index>(decltype(grid.kernel)::fixed_bytes + grid.sized_shared_bytes + extra_bytes, 1), shared_alignment)),
+          count(smaller(smaller(grid.blocks.size(), most), budget / stride)) {}
+
+    Index stride, count;
+};
+
+/// Aligns what an allocator without a choice of alignment returns. It needs `padding` more bytes.
+struct OffloadAlignment {
+    static constexpr Index padding = 256;
+
+    static void* align(void* base) { return base ? static_cast<char*>(base) + (-reinterpret_cast<Index>(base) & (padding - 1)) : nullptr; }
+};
+
+[[noreturn]] SURI_COLD inline void fail_barrier(const Driver& driver, Index threads, int granted) {
+    fail("a thread kernel reached a barrier in a block of %td threads, but %s runs only %d of them at once. Its results are not "
+         "valid. A block kernel (for_each_block) has no such limit", threads, driver.name, granted);
+}
+
+/// A device of OpenMP or OpenACC. Neither has a portable way to pin or to manage memory.
+template <class Pool>
+class OffloadDriver : public DeviceDriver {
+public:
+    MemoryPool& pool(Memory memory) final {
+        if (memory == Memory::managed) fail("%s has no managed memory", name);
+        return memory == Memory::host ? static_cast<MemoryPool&>(immortal<HostPool>()) : pool_;
+    }
+
+protected:
+    OffloadDriver(const char* backend_name, int device_index, Index memory_bytes) : DeviceDriver(backend_name, device_index), pool_(*this, memory_bytes) {
+        properties.has_managed_memory = false;
+        properties.warp_size = 1;
+        properties.max_shared_bytes = Index{64} << 10;
+        properties.memory_bytes = memory_bytes;
+    }
+    ~OffloadDriver() = default;
+
+private:
+    Pool pool_;
+};
+
+}

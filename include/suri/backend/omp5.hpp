@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: MPL-2.0
+#pragma once
+
+#include <suri/backend/offload/omp5_driver.hpp>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+/// One OpenMP thread's view of its block.
+class Omp5Member : public BlockContext {
+public:
+    /// What a team shares besides the kernel's shared memory.
+    struct Common {
+        int votes[3];
+        BlockScratch scratch;
+    };
+
+    /// If the team is smaller than `threads`, each member runs several threads, which then cannot meet.
+    Omp5Member(Common& common, int threads, int& refused_at) : barrier_(common.votes), can_meet_(threads <= omp_get_num_threads()), refused_at_(refused_at) {
+        size = threads;
+        scratch = &common.scratch;
+        meet = &arrive;
+    }
+
+    /// Members whose threads have returned keep the others company at their barriers.
+    void finish_block() {
+        while (barrier_.wait(false)) {}
+    }
+
+private:
+    static void arrive(BlockContext& context, Meeting) {
+        auto& self = static_cast<Omp5Member&>(context);
+        if (self.can_meet_) {
+            self.barrier_.wait(true);
+        } else {
+            const int granted = omp_get_num_threads();
+#pragma omp atomic write
+            self.refused_at_ = granted;
+        }
+    }
+
+    OmpVotingBarrier barrier_;
+    bool can_meet_;
+    int& refused_at_;
+};
+
+struct Omp5Executor {
+    static constexpr bool compiled_here = true;
+    static constexpr bool on_host = false;
+    static bool serves(const Driver& driver) { return std::strcmp(driver.backend, Omp5Driver::backend_name) == 0; }
+
+    template <class Grid>
+    static void check(Driver&, const Grid&) {}
+
+    template <class Grid>
+    static void run(Stream& stream, const Grid& grid) {
+        const PackedGrid<Grid> packed{grid};
+        const Index count = item_count(grid);
+        const int device = omp_device_number(stream.driver);
+#pragma omp target teams distribute parallel for device(device) map(to : packed)
+        for (Index item = 0; item < count; ++item) run_item(packed.get(), item);
+    }
+
+    template <class K, int... Sizes>
+    static void run(Stream& stream, const BlockGrid<K, Sizes...>& grid) {
+        // On a CPU, more OS threads than cores would only wait for each other.
+        constexpr int threads = Block<Sizes...>::threads();
+        run_teams(stream.driver, grid, stream.driver.properties.is_gpu ? threads : smaller(threads, omp_get_num_procs()));
+    }
+
+    template <int N, class K>
+    static void run(Stream& stream, const ThreadGrid<N, K>& grid) { run_teams(stream.driver, grid, static_cast<int>(grid.block_size.size())); }
+
+private:
+    template <class K, int... Sizes>
+    static void run_member(const BlockGrid<K, Sizes...>& grid, Index block, std::byte* shared, Omp5Member& member) {
+        member.size = omp_get_num_threads();
+        member.thread = ThreadNumber{omp_get_thread_num()};
+        grid.kernel.on_host({shared, shared + K::fixed_bytes}, Block<Sizes...>{grid.blocks, coordinates_of(block, grid.blocks), member});
+    }
+
+    template <int N, class K>
+    static void run_member(const ThreadGrid<N, K>& grid, Index block, std::byte* shared, Omp5Member& member) {
+        for (int rank = omp_get_thread_num(); rank < member.size; rank += omp_get_num_threads()) run_thread(grid, block, rank, shared, member);
+    }
+
+    template <class Grid>
+    static void run_teams(Driver& driver, const Grid& grid, int threads) {
+        constexpr Index common_bytes = round_up(sizeof(Omp5Member::Common), shared_alignment);
+        constexpr bool is_block_kernel = !requires { grid.block_size; };
+        // A CPU's runtime divides its threads among the teams, and one team gets the most.
+        const SharedSlices slices{grid, common_bytes, driver.properties.is_gpu ? 2048 : 1};
+        const Borrowed memory{driver.pool(Memory::device), slices.count * slices.stride};
+
+        const PackedGrid<Grid> packed{grid};
+        const Index blocks = grid.blocks.size(), stride = slices.stride;
+        const int device = omp_device_number(driver), teams = static_cast<int>(slices.count);
+        std::byte* first_slice = memory.data();
+        int refused_at = 0;
+#pragma omp target teams device(device) num_teams(teams) thread_limit(threads) map(to : packed) map(tofrom : refused_at) is_device_ptr(first_slice)
+        {
+            std::byte* slice = first_slice + omp_get_team_num() * stride;
+            auto* common = reinterpret_cast<Omp5Member::Common*>(slice);
+            common->votes[0] = common->scratch.votes = 0;
+            const Index first_block = omp_get_team_num(), block_step = omp_get_num_teams();
+#pragma omp parallel num_threads(threads)
+            {
+                Omp5Member member{*common, is_block_kernel ? 1 : threads, refused_at};
+                for (Index block = first_block; block < blocks; block += block_step) {
+                    run_member(packed.get(), block, slice + common_bytes, member);
+                    member.finish_block();
+                }
+            }
+        }
+        if (refused_at != 0) fail_barrier(driver, threads, refused_at);
+    }
+};
+
+} // namespace detail
+
+/// Runs blocks as the teams of OpenMP's target constructs.
+struct Omp5 : detail::DeviceList<detail::Omp5Driver> {
+    using Executors = detail::ExecutorList<detail::Omp5Executor>;
+
+    /// The number that OpenMP's own calls and clauses take.
+    template <class B>
+    static int device_number(const Device<B>& device) { return detail::omp_device_number(device.driver()); }
+};
+
+}

@@ -1,0 +1,42 @@
+# What must and must not configure or compile.
+if(CMAKE_CROSSCOMPILING OR MSVC OR CMAKE_CXX_FLAGS MATCHES "sanitize")
+  return()
+endif()
+
+function(configure_test name outcome output backends)
+  suri_expect(configure.${name} ${outcome} "${output}" ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR} --fresh
+              -B ${CMAKE_CURRENT_BINARY_DIR}/configure/${name} -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+              -DCMAKE_CXX_COMPILER_FORCED=ON -DBUILD_TESTING=OFF -DSURI_BUILD_EXAMPLES=OFF "-DSURI_BACKENDS=${backends}" ${ARGN})
+endfunction()
+
+set(compile ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include)
+
+# With the toolkits hidden, a search that came before the rule would give another message.
+set(hidden -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON
+           -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON -DCMAKE_DISABLE_FIND_PACKAGE_OpenACC=ON -DSURI_HIP_LIBRARY=OFF)
+
+function(forbidden first second)
+  configure_test(${first}_with_${second} fails "${first} and ${second} cannot|${second} and ${first} cannot" "${second},${first}" ${hidden})
+  string(TOUPPER "-DSURI_ENABLE_${first};-DSURI_ENABLE_${second}" definitions)
+  string(TOUPPER ${first} first_macro)
+  suri_expect(compile.${first}_with_${second} fails "error: (#error )?\"suri: SURI_ENABLE_${first_macro} [^!]*exclude"
+              ${compile} ${definitions} -x c++ ${PROJECT_SOURCE_DIR}/include/suri/suri.hpp)
+  set_property(TEST compile.${first}_with_${second} PROPERTY FAIL_REGULAR_EXPRESSION "error:.*error:")
+endfunction()
+
+foreach(other IN ITEMS serial threads fiber tbb omp2_gridblock omp2_blockthread omp5 oacc cuda hip)
+  forbidden(cuda_only ${other})
+  forbidden(hip_only ${other})
+endforeach()
+forbidden(cuda_only hip_only)
+forbidden(cuda hip)
+foreach(other IN ITEMS omp2_gridblock omp2_blockthread omp5)
+  forbidden(oacc ${other})
+endforeach()
+
+foreach(backend IN ITEMS fiber tbb omp2_gridblock omp2_blockthread omp5 oacc cuda hip)
+  configure_test(without_${backend} fails "${backend} cannot be built. It needs" ${backend} ${hidden})
+endforeach()
+configure_test(unknown fails "\"tbbb\".* is no back end.*omp2_gridblock" "serial tbbb")
+configure_test(as_typed fails "cuda_only and omp2_gridblock cannot" " CUDA-Only , OMP2 Grid-Block")
+configure_test(empty passes "Generating done" " ")

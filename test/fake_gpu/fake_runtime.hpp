@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MPL-2.0
+// A stand-in for the CUDA runtime, on host memory. Its two devices have streams that really run behind the
+// caller, and it rejects what CUDA's documentation says CUDA rejects. It is no substitute for a card.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+// These follow CUDA's spelling, so that the macro which builds the real tables builds this one.
+// NOLINTBEGIN(readability-identifier-naming)
+enum fakeError_t { fakeSuccess, fakeErrorInvalidValue, fakeErrorMemoryAllocation, fakeErrorInvalidPitchValue, fakeErrorInvalidDevice, fakeErrorInvalidResourceHandle, fakeErrorNotReady, fakeErrorLaunchFailure };
+enum fakeMemcpyKind { fakeMemcpyHostToHost, fakeMemcpyDefault };
+inline constexpr unsigned fakeStreamNonBlocking = 1;
+
+using fakeStream_t = struct FakeStream*;
+using fakeEvent_t = struct FakeEvent*;
+
+struct fakeDeviceProp {
+    char name[256];
+    std::size_t totalGlobalMem, memPitch;
+    int multiProcessorCount, warpSize, maxThreadsPerBlock, managedMemory;
+};
+
+struct fakePitchedPtr {
+    void* ptr;
+    std::size_t pitch, xsize, ysize;
+};
+
+struct fakeMemcpy3DParms {
+    fakePitchedPtr srcPtr, dstPtr;
+    struct {
+        std::size_t width, height, depth;
+    } extent;
+    fakeMemcpyKind kind;
+};
+
+const char* fakeGetErrorName(fakeError_t status);
+const char* fakeGetErrorString(fakeError_t status);
+fakeError_t fakeGetLastError();
+fakeError_t fakeGetDeviceCount(int* count);
+fakeError_t fakeGetDevice(int* device);
+fakeError_t fakeSetDevice(int device);
+fakeError_t fakeGetDeviceProperties(fakeDeviceProp* properties, int device);
+fakeError_t fakeMalloc(void** memory, std::size_t bytes);
+fakeError_t fakeMallocManaged(void** memory, std::size_t bytes);
+fakeError_t fakeHostAlloc(void** memory, std::size_t bytes, unsigned flags);
+fakeError_t fakeFree(void* memory);
+fakeError_t fakeFreeHost(void* memory);
+fakeError_t fakeStreamCreateWithFlags(fakeStream_t* stream, unsigned flags);
+fakeError_t fakeStreamDestroy(fakeStream_t stream);
+fakeError_t fakeStreamSynchronize(fakeStream_t stream);
+fakeError_t fakeStreamQuery(fakeStream_t stream);
+fakeError_t fakeStreamWaitEvent(fakeStream_t stream, fakeEvent_t event, unsigned flags);
+fakeError_t fakeEventCreate(fakeEvent_t* event);
+fakeError_t fakeEventDestroy(fakeEvent_t event);
+fakeError_t fakeEventRecord(fakeEvent_t event, fakeStream_t stream);
+fakeError_t fakeEventSynchronize(fakeEvent_t event);
+fakeError_t fakeEventQuery(fakeEvent_t event);
+fakeError_t fakeEventElapsedTime(float* milliseconds, fakeEvent_t start, fakeEvent_t end);
+fakeError_t fakeMemcpyAsync(void* to, const void* from, std::size_t bytes, fakeMemcpyKind kind, fakeStream_t stream);
+fakeError_t fakeMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch, std::size_t width, std::size_t height, fakeMemcpyKind kind, fakeStream_t stream);
+fakeError_t fakeMemcpy3DAsync(const fakeMemcpy3DParms* box, fakeStream_t stream);
+fakeError_t fakeLaunch(fakeStream_t stream, std::function<void()> kernel);
+// NOLINTEND(readability-identifier-naming)
+
+namespace fake {
+
+inline constexpr std::size_t device_bytes = std::size_t{512} << 20;
+inline constexpr std::size_t max_pitch = std::size_t{1} << 20;
+
+/// After `calls` more calls that can fail, one does. A negative number turns that off.
+void fail_after(int calls, fakeError_t status);
+bool failure_is_pending();
+
+int live_streams();
+int live_events();
+
+} // namespace fake

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: MPL-2.0
+// Lets one test speak to CUDA or to HIP.
+#pragma once
+
+#include "../support.hpp"
+
+#ifdef SURI_ENABLE_CUDA
+using Gpu = suri::Cuda;
+#define VENDOR(name) cuda##name
+#else
+using Gpu = suri::Hip;
+#define VENDOR(name) hip##name
+#endif
+
+/// Launches from the file that the GPU compiler builds.
+void double_each(const suri::Queue<Gpu>& queue, View<int> values);
