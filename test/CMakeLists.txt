@@ -14,6 +14,10 @@ if(NOT MSVC) # Optimising Catch2 takes longer than all its tests run.
   target_compile_options(test_main PRIVATE -O0)
 endif()
 
+if(CMAKE_CXX_COMPILER MATCHES "hipcc[^/]*$") # ROCm 5.2's compiler crashes on <regex> when it reads it as HIP.
+  target_compile_options(test_main PRIVATE "SHELL:-x c++")
+endif()
+
 # suri_expect(<name> passes|fails <regular expression> <command>...)
 function(suri_expect name outcome output)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DOUTCOME=${outcome} "-DOUTPUT=${output}"
@@ -39,6 +43,9 @@ if(NOT suri_gpu_only)
   add_executable(cpu_tests ${cpu_sources})
   target_link_libraries(cpu_tests PRIVATE suri::suri test_main)
   suri_own_warnings(cpu_tests)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16) # for mdspan
+    target_compile_features(cpu_tests PRIVATE cxx_std_23)
+  endif()
   foreach(device IN LISTS suri_devices)
     if(NOT device MATCHES "cuda|hip|omp5|oacc")
       suri_test_on(${device} cpu cpu_tests)

@@ -73,8 +73,9 @@ Buffer<T> filled(const Queue& queue, Index n, T value) {
 }
 
 template <class Q, class Data>
-std::vector<typename Data::value_type> download(const Q& queue, const Data& data) {
-    std::vector<typename Data::value_type> values(unsigned_size(data.size()));
+std::vector<typename Data::value_type> download(const Q& queue, const Data& data,
+                                                typename Data::value_type blank = {}) {
+    std::vector<typename Data::value_type> values(unsigned_size(data.size()), blank);
     queue.copy(data, values);
     return values;
 }

@@ -19,8 +19,9 @@ struct Reverse {
                 local = local * block.size(d) + t.global(d) - t.block(d) * t.block_size(d);
             staged[t.rank()] = static_cast<int>(number * block.threads() + local);
         });
-        block.for_each_thread(
-            [&](auto t) { out[number * block.threads() + t.rank()] += staged[block.threads() - 1 - t.rank()]; });
+        block.for_each_thread([&](auto t) {
+            out[number * block.threads() + t.rank()] += staged[block.threads() - 1 - t.rank()];
+        });
     }
 };
 

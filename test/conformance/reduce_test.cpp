@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MPL-2.0
+#include "../affine.hpp"
 #include "../support.hpp"
 
 #include <suri/algorithm/generate.hpp>
@@ -7,19 +8,6 @@
 #include <cmath>
 
 namespace {
-
-/// The map x -> a x + b. Composing two is associative, and does not commute.
-struct Affine {
-    SURI_HOST_DEVICE Affine(unsigned scale, unsigned shift) : a(scale), b(shift) {}
-    SURI_HOST_DEVICE Affine operator*(const Affine& then) const { return {a * then.a, b * then.a + then.b}; }
-    bool operator==(const Affine&) const = default;
-
-    unsigned a, b;
-};
-
-SURI_HOST_DEVICE Affine step(Index i) {
-    return {static_cast<unsigned>(2 * i + 3), static_cast<unsigned>(i * i)};
-}
 
 struct Histogram {
     int bins[100];

@@ -45,6 +45,14 @@ TEST_CASE("impossible blocks are refused at the call") {
     CHECK_SAME(download(queue, out), {0});
 }
 
+TEST_CASE("launch bounds are kept to") {
+    const Queue queue;
+    auto out = filled(queue, 128, 0);
+    queue.launch<64, 2>(2, 64, WriteCoordinates<1>{}, out);
+    check_error([&] { queue.launch<64>(1, 65, WriteCoordinates<1>{}, out); }, {"65", "bound of 64"});
+    CHECK_SAME(download(queue, out), table<int>(128, [](Index i) { return i + 1; }));
+}
+
 TEST_CASE("threads meet at barriers in a block of any size") {
     const Queue queue{GENERATE(Mode::native, Mode::async)};
     for (const Index size : barrier_block_sizes({1, 2, 33, 64, 256, 1000, 1024})) {
@@ -71,7 +79,8 @@ TEST_CASE("threads meet at barriers in a block of any size") {
 TEST_CASE("a barrier that the device cannot provide is refused") {
     const Queue queue{EACH_MODE};
     queue.launch(2, 1024, [] SURI_FN(suri::Thread<1> thread) { thread.sync(); });
-    if (queue.device().properties().max_barrier_block_size < 1024) check_error([&] { queue.wait(); }, {"barrier", "1024", "for_each_block"});
+    if (queue.device().properties().max_barrier_block_size < 1024)
+        check_error([&] { queue.wait(); }, {"barrier", "1024", "for_each_block"});
     CHECK_NOTHROW(queue.wait());
 }
 

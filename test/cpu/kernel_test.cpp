@@ -3,6 +3,7 @@
 #include "../support.hpp"
 
 #include <suri/algorithm/reduce.hpp>
+#include <suri/algorithm/scan.hpp>
 
 #include <cstdlib>
 #include <stdexcept>
@@ -105,13 +106,45 @@ TEST_CASE("few heavy iterations run on several threads at once") {
     CHECK(met == expected);
 }
 
-TEST_CASE("a reduction gives the same bits as on serial") {
+TEST_CASE("an operation that throws ends a scan") {
+    std::vector<int> values(1000000, 1);
+    values[500001] = 0;
+    check_error(
+        [&] {
+            suri::inclusive_scan(cpu_queue(), values, values, [](int a, int b) {
+                return b == 0 ? throw std::runtime_error{"zero"} : a + b;
+            });
+        },
+        {"zero"});
+}
+
+TEST_CASE("a block's collectives give the same bits as on serial") {
+    const auto results = [](const suri::Queue<Cpu>& queue) {
+        std::vector<float> out(200);
+        queue.for_each_block<200>(1, [&](suri::Block<200> block) {
+            auto values = block.per_thread(0.f);
+            block.for_each_thread([&](auto t) { values[t] = 1.f / static_cast<float>(t.rank() + 3); });
+            const float total = block.reduce(values);
+            block.exclusive_scan(values, total);
+            block.for_each_thread([&](auto t) { out[unsigned_size(t.rank())] = values[t]; });
+        });
+        return out;
+    };
+    if (Device{}.properties().warp_size == 32)
+        CHECK_SAME(results(cpu_queue()), results(suri::Queue{suri::find_device<Cpu>("serial")}));
+}
+
+TEST_CASE("reductions and scans give the same bits as on serial") {
     const auto values =
         table<float>(1000003, [](Index i) { return 1.f / static_cast<float>(1 + i * i % 1009); });
     const suri::Queue<Cpu> serial{suri::find_device<Cpu>("serial")};
     for (const Index n : {17, 1000, 70001, 1000003}) {
         const View<const float> part{values.data(), n};
         CHECK(suri::reduce(cpu_queue(), part, 0.f) == suri::reduce(serial, part, 0.f));
+        std::vector<float> here(unsigned_size(n)), there(unsigned_size(n));
+        suri::inclusive_scan(cpu_queue(), part, here);
+        suri::inclusive_scan(serial, part, there);
+        CHECK_SAME(here, there);
     }
 }
 

@@ -11,7 +11,8 @@ template <class B>
 int count_in_every_form(const suri::Queue<B>& queue) {
     std::atomic<int> count{0};
     queue.for_each(1000, [&](Index) { ++count; });
-    queue.template for_each_block<100>(10, [&](suri::Block<100> block) { block.for_each_thread([&](auto) { ++count; }); });
+    queue.template for_each_block<100>(
+        10, [&](suri::Block<100> block) { block.for_each_thread([&](auto) { ++count; }); });
     queue.launch(10, 100, [&](suri::Thread<1> thread) {
         thread.sync();
         ++count;
@@ -30,24 +31,26 @@ void check_launches_inside(Inside inside) {
         std::atomic<int> wrong{0}, calls{0};
         inside([&] {
             ++calls;
-            wrong += count_in_every_form(common) != 3000 || count_in_every_form(suri::Queue<B>{}) != 3000 ? 1 : 0;
+            wrong +=
+                count_in_every_form(common) != 3000 || count_in_every_form(suri::Queue<B>{}) != 3000 ? 1 : 0;
         });
         CHECK(calls > 1);
         CHECK(wrong == 0);
     };
     [&]<class... B>(const suri::detail::OneOf<void, B...>&) {
-        ([&] {
-            if constexpr (std::is_same_v<typename B::Executors, suri::Serial::Executors>) check(B{});
-        }(), ...);
+        (
+            [&] {
+                if constexpr (std::is_same_v<typename B::Executors, suri::Serial::Executors>) check(B{});
+            }(),
+            ...);
     }(suri::Any{});
 }
 
 } // namespace
 
 TEST_CASE("launches work inside the user's threads") {
-    check_launches_inside([](auto action) {
-        const std::jthread first{action}, second{action}, third{action};
-    });
+    check_launches_inside(
+        [](auto action) { const std::jthread first{action}, second{action}, third{action}; });
 }
 
 #if SURI_HAS_TBB
@@ -116,7 +119,9 @@ TEST_CASE("the OpenMP back ends share out blocks and threads respectively") {
 
 TEST_CASE("fiber gives each thread a stack, with or without a barrier") {
     std::vector<const void*> frames(64);
-    suri::Queue<suri::Fiber>{}.launch(1, 64, [&](suri::Thread<1> thread) { frames[unsigned_size(thread.local())] = __builtin_frame_address(0); });
+    suri::Queue<suri::Fiber>{}.launch(1, 64, [&](suri::Thread<1> thread) {
+        frames[unsigned_size(thread.local())] = __builtin_frame_address(0);
+    });
     CHECK(std::set<const void*>(frames.begin(), frames.end()).size() == 64);
 }
 

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MPL-2.0
 #include "../support.hpp"
 
+#include <suri/mdspan.hpp>
+
 #include <random>
 #include <set>
+#include <span>
 
 static_assert(std::is_trivially_copyable_v<View<float, 3>>);
 static_assert(std::is_convertible_v<View<int>, View<const int>> &&
@@ -25,6 +28,19 @@ TEST_CASE("views index, slice and reshape") {
     CHECK(cube.slice<2>(3).slice<0>(1)[1] == 19);
     CHECK(cube.reshape(Extent{6, 4})(5, 1) == 21);
     CHECK(suri::blocks_for(Extent{16, 17}, Extent{16, 16}) == Extent{1, 2});
+}
+
+TEST_CASE("views convert to and from spans") {
+    int values[3] = {1, 2, 3};
+    const View<const int> view = std::span{values};
+    const std::span<const int> span = view.subview(1, 2);
+    CHECK(span.size() == 2);
+    CHECK(span.back() == 3);
+#ifdef __cpp_lib_mdspan
+    const auto column = suri::to_mdspan(suri::to_view(std::mdspan{values, 3, 1}));
+    CHECK(column.extent(0) == 3);
+    CHECK(column[2, 0] == 3);
+#endif
 }
 
 TEST_CASE("impossible views are refused") {

@@ -25,7 +25,9 @@ struct Api {
 struct Executor {
     static constexpr bool compiled_here = true;
     static constexpr bool on_host = false;
-    static bool serves(const suri::detail::Driver& driver) { return std::strcmp(driver.backend, Api::name) == 0; }
+    static bool serves(const suri::detail::Driver& driver) {
+        return std::strcmp(driver.backend, Api::name) == 0;
+    }
 
     template <class Grid>
     static void check(suri::detail::Driver&, const Grid&) {}
@@ -34,10 +36,13 @@ struct Executor {
     static void run(suri::detail::Stream& stream, const Grid& grid) {
         const auto& gpu_stream = static_cast<suri::detail::GpuStream<Api>&>(stream);
         const suri::detail::CurrentDevice<Api> current{stream.driver};
-        gpu_stream.check(fakeLaunch(gpu_stream.stream, [grid] {
-            const suri::detail::SharedHandle<suri::detail::Stream> serial = suri::Serial::driver(0).make_stream();
-            suri::detail::HostExecutor::run(*serial, grid);
-        }), "a launch");
+        gpu_stream.check(fakeLaunch(gpu_stream.stream,
+                                    [grid] {
+                                        const suri::detail::SharedHandle<suri::detail::Stream> serial =
+                                            suri::Serial::driver(0).make_stream();
+                                        suri::detail::HostExecutor::run(*serial, grid);
+                                    }),
+                         "a launch");
     }
 };
 

@@ -13,6 +13,7 @@
 #include <mutex>
 #include <set>
 #include <thread>
+#include <utility>
 #include <vector>
 
 using Clock = std::chrono::steady_clock;
@@ -47,7 +48,8 @@ struct FakeStream {
             auto [task, ended] = std::move(tasks.front());
             tasks.pop_front();
             lock.unlock();
-            if (count % 8 == 0) std::this_thread::sleep_for(std::chrono::microseconds{50}); // shows missing waits
+            if (count % 8 == 0)
+                std::this_thread::sleep_for(std::chrono::microseconds{50}); // shows missing waits
             if (task) task();
             ended.set_value(Clock::now());
             if (!task) return;
@@ -91,9 +93,13 @@ Runtime& runtime = *new Runtime; // outlives every static queue
 thread_local int current_device = 0;
 thread_local fakeError_t last_error = fakeSuccess;
 
-fakeError_t report(fakeError_t status) { return last_error = status; }
+fakeError_t report(fakeError_t status) {
+    return last_error = status;
+}
 
-bool must_fail() { return runtime.calls_until_failure >= 0 && runtime.calls_until_failure-- == 0; }
+bool must_fail() {
+    return runtime.calls_until_failure >= 0 && runtime.calls_until_failure-- == 0;
+}
 
 /// For what CUDA leaves undefined, and for failures that suri has no way to report.
 void require(bool condition, const char* rule) {
@@ -109,7 +115,9 @@ Handle* live(std::set<Handle*>& handles, Handle* handle) {
     return handle;
 }
 
-FakeStream* live(FakeStream* stream) { return live(runtime.streams, stream); }
+FakeStream* live(FakeStream* stream) {
+    return live(runtime.streams, stream);
+}
 
 Moment moment_of(FakeEvent* event) {
     live(runtime.events, event);
@@ -117,7 +125,9 @@ Moment moment_of(FakeEvent* event) {
     return event->moment;
 }
 
-bool has_passed(const Moment& moment) { return !moment.valid() || moment.wait_for(std::chrono::seconds{0}) == std::future_status::ready; }
+bool has_passed(const Moment& moment) {
+    return !moment.valid() || moment.wait_for(std::chrono::seconds{0}) == std::future_status::ready;
+}
 
 fakeError_t wait_for(const Moment& moment) {
     if (moment.valid()) moment.wait();
@@ -128,7 +138,8 @@ fakeError_t allocate(void** memory, std::size_t bytes, Kind kind) {
     if (must_fail()) return report(runtime.failure);
     const std::lock_guard lock{runtime.mutex};
     if (kind == Kind::device) {
-        if (runtime.used[current_device] + bytes > fake::device_bytes) return report(fakeErrorMemoryAllocation);
+        if (runtime.used[current_device] + bytes > fake::device_bytes)
+            return report(fakeErrorMemoryAllocation);
         runtime.used[current_device] += bytes;
     }
     *memory = ::operator new(bytes, std::align_val_t{256});
@@ -140,7 +151,8 @@ fakeError_t allocate(void** memory, std::size_t bytes, Kind kind) {
 fakeError_t release(void* memory, Kind kind) {
     const std::lock_guard lock{runtime.mutex};
     const auto found = runtime.regions.find(static_cast<char*>(memory));
-    require(found != runtime.regions.end() && found->second.kind == kind, "memory is freed by the wrong call, or twice");
+    require(found != runtime.regions.end() && found->second.kind == kind,
+            "memory is freed by the wrong call, or twice");
     if (kind == Kind::device) runtime.used[found->second.device] -= found->second.bytes;
     std::memset(memory, 0xdd, std::min<std::size_t>(found->second.bytes, 1 << 16));
     runtime.regions.erase(found);
@@ -150,7 +162,9 @@ fakeError_t release(void* memory, Kind kind) {
 
 /// One side of a copy.
 struct Box {
-    char* row(std::size_t z, std::size_t y) const { return static_cast<char*>(start.ptr) + (z * start.ysize + y) * start.pitch; }
+    char* row(std::size_t z, std::size_t y) const {
+        return static_cast<char*>(start.ptr) + (z * start.ysize + y) * start.pitch;
+    }
 
     fakePitchedPtr start;
 };
@@ -171,10 +185,13 @@ fakeError_t copy(const fakeMemcpy3DParms& box, fakeStream_t stream) {
     const auto [width, height, depth] = box.extent;
     const Box from{box.srcPtr}, to{box.dstPtr};
     for (const Box& side : {from, to})
-        if (box.kind != fakeMemcpyDefault || !kind_of(side.row(0, 0), side.row(depth - 1, height - 1) + width)) return report(fakeErrorInvalidValue);
+        if (box.kind != fakeMemcpyDefault ||
+            !kind_of(side.row(0, 0), side.row(depth - 1, height - 1) + width))
+            return report(fakeErrorInvalidValue);
     live(stream)->push([from, to, extent = box.extent] {
         for (std::size_t z = 0; z < extent.depth; ++z)
-            for (std::size_t y = 0; y < extent.height; ++y) std::memcpy(to.row(z, y), from.row(z, y), extent.width);
+            for (std::size_t y = 0; y < extent.height; ++y)
+                std::memcpy(to.row(z, y), from.row(z, y), extent.width);
     });
     return fakeSuccess;
 }
@@ -183,12 +200,23 @@ fakeError_t copy(const fakeMemcpy3DParms& box, fakeStream_t stream) {
 
 // NOLINTBEGIN(readability-identifier-naming)
 const char* fakeGetErrorName(fakeError_t status) {
-    const char* const names[] = {"fakeSuccess", "fakeErrorInvalidValue", "fakeErrorMemoryAllocation", "fakeErrorInvalidPitchValue", "fakeErrorInvalidDevice", "fakeErrorInvalidResourceHandle", "fakeErrorNotReady", "fakeErrorLaunchFailure"};
+    const char* const names[] = {"fakeSuccess",
+                                 "fakeErrorInvalidValue",
+                                 "fakeErrorMemoryAllocation",
+                                 "fakeErrorInvalidPitchValue",
+                                 "fakeErrorInvalidDevice",
+                                 "fakeErrorInvalidResourceHandle",
+                                 "fakeErrorNotReady",
+                                 "fakeErrorLaunchFailure"};
     return names[status];
 }
 
-const char* fakeGetErrorString(fakeError_t) { return "reported by the fake GPU"; }
-fakeError_t fakeGetLastError() { return std::exchange(last_error, fakeSuccess); }
+const char* fakeGetErrorString(fakeError_t) {
+    return "reported by the fake GPU";
+}
+fakeError_t fakeGetLastError() {
+    return std::exchange(last_error, fakeSuccess);
+}
 
 fakeError_t fakeGetDeviceCount(int* count) {
     *count = 2;
@@ -211,11 +239,21 @@ fakeError_t fakeGetDeviceProperties(fakeDeviceProp* properties, int device) {
     return fakeSuccess;
 }
 
-fakeError_t fakeMalloc(void** memory, std::size_t bytes) { return allocate(memory, bytes, Kind::device); }
-fakeError_t fakeMallocManaged(void** memory, std::size_t bytes) { return allocate(memory, bytes, Kind::device); }
-fakeError_t fakeHostAlloc(void** memory, std::size_t bytes, unsigned) { return allocate(memory, bytes, Kind::pinned); }
-fakeError_t fakeFree(void* memory) { return release(memory, Kind::device); }
-fakeError_t fakeFreeHost(void* memory) { return release(memory, Kind::pinned); }
+fakeError_t fakeMalloc(void** memory, std::size_t bytes) {
+    return allocate(memory, bytes, Kind::device);
+}
+fakeError_t fakeMallocManaged(void** memory, std::size_t bytes) {
+    return allocate(memory, bytes, Kind::device);
+}
+fakeError_t fakeHostAlloc(void** memory, std::size_t bytes, unsigned) {
+    return allocate(memory, bytes, Kind::pinned);
+}
+fakeError_t fakeFree(void* memory) {
+    return release(memory, Kind::device);
+}
+fakeError_t fakeFreeHost(void* memory) {
+    return release(memory, Kind::pinned);
+}
 
 fakeError_t fakeStreamCreateWithFlags(fakeStream_t* stream, unsigned) {
     if (must_fail()) return report(runtime.failure);
@@ -231,13 +269,18 @@ fakeError_t fakeStreamDestroy(fakeStream_t stream) {
     return fakeSuccess;
 }
 
-fakeError_t fakeStreamSynchronize(fakeStream_t stream) { return wait_for(live(stream)->end()); }
-fakeError_t fakeStreamQuery(fakeStream_t stream) { return has_passed(live(stream)->end()) ? fakeSuccess : fakeErrorNotReady; }
+fakeError_t fakeStreamSynchronize(fakeStream_t stream) {
+    return wait_for(live(stream)->end());
+}
+fakeError_t fakeStreamQuery(fakeStream_t stream) {
+    return has_passed(live(stream)->end()) ? fakeSuccess : fakeErrorNotReady;
+}
 
 fakeError_t fakeStreamWaitEvent(fakeStream_t stream, fakeEvent_t event, unsigned) {
     if (must_fail()) return report(runtime.failure);
     // It waits for what the event holds now, and for nothing if that has not been recorded yet.
-    if (const Moment moment = moment_of(event); moment.valid()) live(stream)->push([moment] { moment.wait(); });
+    if (const Moment moment = moment_of(event); moment.valid())
+        live(stream)->push([moment] { moment.wait(); });
     return fakeSuccess;
 }
 
@@ -257,36 +300,50 @@ fakeError_t fakeEventDestroy(fakeEvent_t event) {
 
 fakeError_t fakeEventRecord(fakeEvent_t event, fakeStream_t stream) {
     if (must_fail()) return report(runtime.failure);
-    if (live(runtime.events, event)->device != live(stream)->device) return report(fakeErrorInvalidResourceHandle);
+    if (live(runtime.events, event)->device != live(stream)->device)
+        return report(fakeErrorInvalidResourceHandle);
     const Moment moment = stream->push([] {});
     const std::lock_guard lock{runtime.mutex};
     event->moment = moment;
     return fakeSuccess;
 }
 
-fakeError_t fakeEventSynchronize(fakeEvent_t event) { return wait_for(moment_of(event)); }
-fakeError_t fakeEventQuery(fakeEvent_t event) { return has_passed(moment_of(event)) ? fakeSuccess : fakeErrorNotReady; }
+fakeError_t fakeEventSynchronize(fakeEvent_t event) {
+    return wait_for(moment_of(event));
+}
+fakeError_t fakeEventQuery(fakeEvent_t event) {
+    return has_passed(moment_of(event)) ? fakeSuccess : fakeErrorNotReady;
+}
 
 fakeError_t fakeEventElapsedTime(float* milliseconds, fakeEvent_t start, fakeEvent_t end) {
     const Moment first = moment_of(start), second = moment_of(end);
-    if (!first.valid() || !second.valid() || start->device != end->device) return report(fakeErrorInvalidResourceHandle);
+    if (!first.valid() || !second.valid() || start->device != end->device)
+        return report(fakeErrorInvalidResourceHandle);
     if (!has_passed(first) || !has_passed(second)) return fakeErrorNotReady;
     *milliseconds = std::chrono::duration<float, std::milli>{second.get() - first.get()}.count();
     return fakeSuccess;
 }
 
-fakeError_t fakeMemcpyAsync(void* to, const void* from, std::size_t bytes, fakeMemcpyKind kind, fakeStream_t stream) {
-    return copy({{const_cast<void*>(from), bytes, bytes, 1}, {to, bytes, bytes, 1}, {bytes, 1, 1}, kind}, stream);
+fakeError_t fakeMemcpyAsync(void* to, const void* from, std::size_t bytes, fakeMemcpyKind kind,
+                            fakeStream_t stream) {
+    return copy({{const_cast<void*>(from), bytes, bytes, 1}, {to, bytes, bytes, 1}, {bytes, 1, 1}, kind},
+                stream);
 }
 
-fakeError_t fakeMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch, std::size_t width, std::size_t height, fakeMemcpyKind kind, fakeStream_t stream) {
-    const fakeMemcpy3DParms box{{const_cast<void*>(from), from_pitch, width, height}, {to, to_pitch, width, height}, {width, height, 1}, kind};
+fakeError_t fakeMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                              std::size_t width, std::size_t height, fakeMemcpyKind kind,
+                              fakeStream_t stream) {
+    const fakeMemcpy3DParms box{{const_cast<void*>(from), from_pitch, width, height},
+                                {to, to_pitch, width, height},
+                                {width, height, 1},
+                                kind};
     return fakeMemcpy3DAsync(&box, stream);
 }
 
 fakeError_t fakeMemcpy3DAsync(const fakeMemcpy3DParms* box, fakeStream_t stream) {
     for (const fakePitchedPtr& side : {box->srcPtr, box->dstPtr}) {
-        if (side.pitch < box->extent.width || side.pitch > fake::max_pitch) return report(fakeErrorInvalidPitchValue);
+        if (side.pitch < box->extent.width || side.pitch > fake::max_pitch)
+            return report(fakeErrorInvalidPitchValue);
         if (side.ysize < box->extent.height) return report(fakeErrorInvalidValue);
     }
     return copy(*box, stream);
@@ -305,7 +362,9 @@ void fake::fail_after(int calls, fakeError_t status) {
     runtime.calls_until_failure = calls;
 }
 
-bool fake::failure_is_pending() { return runtime.calls_until_failure >= 0; }
+bool fake::failure_is_pending() {
+    return runtime.calls_until_failure >= 0;
+}
 
 int fake::live_streams() {
     const std::lock_guard lock{runtime.mutex};

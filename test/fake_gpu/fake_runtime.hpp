@@ -8,7 +8,16 @@
 
 // These follow CUDA's spelling, so that the macro which builds the real tables builds this one.
 // NOLINTBEGIN(readability-identifier-naming)
-enum fakeError_t { fakeSuccess, fakeErrorInvalidValue, fakeErrorMemoryAllocation, fakeErrorInvalidPitchValue, fakeErrorInvalidDevice, fakeErrorInvalidResourceHandle, fakeErrorNotReady, fakeErrorLaunchFailure };
+enum fakeError_t {
+    fakeSuccess,
+    fakeErrorInvalidValue,
+    fakeErrorMemoryAllocation,
+    fakeErrorInvalidPitchValue,
+    fakeErrorInvalidDevice,
+    fakeErrorInvalidResourceHandle,
+    fakeErrorNotReady,
+    fakeErrorLaunchFailure
+};
 enum fakeMemcpyKind { fakeMemcpyHostToHost, fakeMemcpyDefault };
 inline constexpr unsigned fakeStreamNonBlocking = 1;
 
@@ -57,8 +66,11 @@ fakeError_t fakeEventRecord(fakeEvent_t event, fakeStream_t stream);
 fakeError_t fakeEventSynchronize(fakeEvent_t event);
 fakeError_t fakeEventQuery(fakeEvent_t event);
 fakeError_t fakeEventElapsedTime(float* milliseconds, fakeEvent_t start, fakeEvent_t end);
-fakeError_t fakeMemcpyAsync(void* to, const void* from, std::size_t bytes, fakeMemcpyKind kind, fakeStream_t stream);
-fakeError_t fakeMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch, std::size_t width, std::size_t height, fakeMemcpyKind kind, fakeStream_t stream);
+fakeError_t fakeMemcpyAsync(void* to, const void* from, std::size_t bytes, fakeMemcpyKind kind,
+                            fakeStream_t stream);
+fakeError_t fakeMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                              std::size_t width, std::size_t height, fakeMemcpyKind kind,
+                              fakeStream_t stream);
 fakeError_t fakeMemcpy3DAsync(const fakeMemcpy3DParms* box, fakeStream_t stream);
 fakeError_t fakeLaunch(fakeStream_t stream, std::function<void()> kernel);
 // NOLINTEND(readability-identifier-naming)

@@ -36,7 +36,8 @@ TEST_CASE("an error that the user's code left behind is not blamed on a launch")
 
 TEST_CASE("running out of device memory is an error that passes") {
     const suri::Queue<Gpu> queue;
-    check_error([&] { Buffer<char>{queue, queue.device().properties().memory_bytes - 1}; }, {"out of memory", queue.device().name()});
+    check_error([&] { Buffer<char>{queue, queue.device().properties().memory_bytes - 1}; },
+                {"out of memory", queue.device().name()});
     CHECK(VENDOR(GetLastError)() == VENDOR(Success));
     CHECK_SAME(download(queue, upload(queue, counting(10))), counting(10));
 }
@@ -66,8 +67,14 @@ TEST_CASE("a block that the kernel's registers do not allow is refused at the ca
 TEST_CASE("in an exclusive mode a kernel calls the vendor's intrinsics unguarded") {
     const Queue queue;
     Buffer<int> out{queue, 64};
-    queue.launch(1, 64, [] SURI_FN(suri::Thread<1>, View<int> to) { to[threadIdx.x] = __syncthreads_count(threadIdx.x % 2) + __popc(threadIdx.x); }, out);
-    CHECK_SAME(download(queue, out), table<int>(64, [](Index i) { return 32 + __builtin_popcount(static_cast<unsigned>(i)); }));
+    queue.launch(
+        1, 64,
+        [] SURI_FN(suri::Thread<1>, View<int> to) {
+            to[threadIdx.x] = __syncthreads_count(threadIdx.x % 2) + __popc(threadIdx.x);
+        },
+        out);
+    CHECK_SAME(download(queue, out),
+               table<int>(64, [](Index i) { return 32 + __builtin_popcount(static_cast<unsigned>(i)); }));
     CHECK(suri::devices().size() == suri::devices<Gpu>().size());
 }
 

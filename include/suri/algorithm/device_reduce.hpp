@@ -11,14 +11,7 @@ namespace suri::inline SURI_ABI::detail {
 /// A function of N indices as a function of their row-major number.
 template <int N, class Function>
 struct Flattened {
-    SURI_FN SURI_INLINE auto operator()(Index i) const {
-        return call(coordinates_of(i, extent), std::make_integer_sequence<int, N>{});
-    }
-
-    template <int... D>
-    SURI_FN SURI_INLINE auto call(const Extent<N>& at, std::integer_sequence<int, D...>) const {
-        return function(at[D]...);
-    }
+    SURI_FN SURI_INLINE auto operator()(Index i) const { return call_at(function, extent, i); }
 
     Extent<N> extent;
     Function function;

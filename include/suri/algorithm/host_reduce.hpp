@@ -8,17 +8,6 @@
 
 namespace suri::inline SURI_ABI::detail {
 
-/// Combines neighbours until one value is left. `values` is used up.
-template <class T, class Op>
-SURI_INLINE T reduce_pairwise(T* values, Index count, const Op& op) {
-    for (; count > 1; count = (count + 1) / 2) {
-        for (Index i = 0; i < count / 2; ++i)
-            values[i] = static_cast<T>(op(values[2 * i], values[2 * i + 1]));
-        if (count % 2 != 0) values[count / 2] = values[count - 1];
-    }
-    return values[0];
-}
-
 template <class T, int N, class Op, class Function>
 struct HostReduction {
     /// Independent sums that fill several vector registers, where the operation allows them.

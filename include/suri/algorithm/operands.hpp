@@ -2,7 +2,9 @@
 // How algorithms check and read their inputs and outputs.
 #pragma once
 
+#include <suri/kernel/bits.hpp>
 #include <suri/kernel/operations.hpp>
+#include <suri/kernel/stride_loop.hpp>
 #include <suri/runtime/queue.hpp>
 
 namespace suri::inline SURI_ABI::detail {
@@ -24,6 +26,52 @@ auto output_of(const QueueState& queue, Data& data) {
     require_distinct_elements("an algorithm", view);
     return view;
 }
+
+template <class Data>
+using ValueOf = typename decltype(as_view(std::declval<Data&>()))::value_type;
+
+/// For the algorithms of rank 1, which take a contiguous view of any rank too.
+template <class V>
+auto as_line(const V& view) {
+    if constexpr (V::rank() == 1)
+        return view;
+    else
+        return view.reshape(Extent{view.size()});
+}
+
+template <class In, class Out>
+void require_separate(const char* algorithm, const In& in, const Out& out) {
+    if (overlap(in, out))
+        fail("in %s, the views of extent %s and %s overlap", algorithm, describe(in.extent()).c_str(),
+             describe(out.extent()).c_str());
+}
+
+/// The part of `out` that has an element for each of `in`. The two are the same elements, or separate.
+template <class In, class Out>
+Out output_like(const char* algorithm, const In& in, const Out& out) {
+    static_assert(In::rank() == Out::rank(), "the input and the output need the same rank");
+    for (int d = 0; d < In::rank(); ++d)
+        if (out.extent(d) < in.extent(d))
+            fail("the output of %s has the extent %s, which is too short for an input of extent %s",
+                 algorithm, describe(out.extent()).c_str(), describe(in.extent()).c_str());
+    const Out used = out.subview({}, in.extent());
+    const bool in_place = static_cast<const void*>(in.data()) == out.data() &&
+                          in.strides() == out.strides() && sizeof *in.data() == sizeof *out.data();
+    if (!in_place) require_separate(algorithm, in, used);
+    return used;
+}
+
+/// A running total that may still be empty, since an operation need not have an identity.
+template <class T>
+struct Maybe {
+    template <class Op>
+    SURI_HOST_DEVICE SURI_INLINE Maybe then(const Maybe& later, const Op& op) const {
+        return !exists ? later : !later.exists ? *this : Maybe{static_cast<T>(op(value, later.value)), true};
+    }
+
+    T value;
+    bool exists;
+};
 
 /// The function that returns a view's elements.
 template <class V>

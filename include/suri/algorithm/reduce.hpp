@@ -41,7 +41,30 @@ T transform_reduce(const Queue<B>& queue, const Size& size, T initial, Op op, Fu
     return result;
 }
 
-/// The same for the elements of a Buffer or View, in row-major order.
+/// The same into the first element of `out`, in queue order and without waiting.
+template <class B, class Out, class Size, class Op, class Function, class = detail::ThisCompiler>
+void transform_reduce_into(const Queue<B>& queue, Out&& out, const Size& size,
+                           const detail::ValueOf<Out>& initial, Op op, Function function,
+                           const Label& label = {}) {
+    const auto extent = detail::as_extent(size);
+    const auto result = detail::as_line(detail::output_of(queue.state(), out));
+    if (result.empty()) detail::fail("the output of a reduction is empty, and too short for its 1 result");
+    if (detail::checked_size("a reduction", extent) == 0)
+        return queue.fill(result.subview(0, 1), initial, label);
+    detail::submit_reduction(queue, extent, initial, op, std::move(function), result.data(), label);
+    detail::wait_unless_owned(queue.state(), result);
+}
+
+template <class B, class Out, class In, class Op = Plus, class = detail::ThisCompiler>
+void reduce_into(const Queue<B>& queue, Out&& out, const In& in, const detail::ValueOf<Out>& initial,
+                 Op op = {}, const Label& label = {}) {
+    auto view = detail::input_of(queue.state(), in);
+    suri::transform_reduce_into(queue, out, view.extent(), initial, op,
+                                detail::ElementOf<decltype(view)>{view}, label);
+    detail::wait_unless_owned(queue.state(), view);
+}
+
+/// Reduces the elements of a Buffer or View in row-major order, and waits for the result.
 template <class B, class In, class T, class Op = Plus, class = detail::ThisCompiler>
 T reduce(const Queue<B>& queue, const In& in, T initial, Op op = {}, const Label& label = {}) {
     auto view = detail::input_of(queue.state(), in);

@@ -49,6 +49,9 @@ template <class, class... B>
 struct OneOf {
     static constexpr BackendEntry entries[] = {B::entries[0]...};
     using Executors = decltype((ExecutorList<>{} + ... + typename B::Executors{}));
+
+    template <class Other>
+    static constexpr bool forwards_to = (std::is_same_v<Other, B> || ...);
 };
 
 } // namespace detail
@@ -86,4 +89,4 @@ struct Any : detail::OneOf<void
     > {};
 // clang-format on
 
-}
+} // namespace suri::inline SURI_ABI

@@ -11,14 +11,17 @@ class FiberDriver final : public HostDriver {
 public:
     static constexpr const char* backend_name = "fiber";
 
-    FiberDriver() : HostDriver(backend_name, "a GPU's execution model on CPU fibers", immortal<ThreadPool>().size) {
+    FiberDriver()
+        : HostDriver(backend_name, "a GPU's execution model on CPU fibers", immortal<ThreadPool>().size) {
         if (const char* text = setting("SURI_WARP_SIZE")) {
             const Index size = parse_count(text);
             if (size != 32 && size != 64) fail("SURI_WARP_SIZE=\"%s\" is not valid: give 32 or 64", text);
             properties.warp_size = static_cast<int>(size);
         }
         run_block_threads = [](HostDriver& self, const ThreadLaunch& launch) {
-            self.parallel_for(launch.blocks, [&](Index begin, Index end) { run_whole_blocks<BoostSwitch>(launch, begin, end, self.properties.warp_size, true); });
+            self.parallel_for(launch.blocks, [&](Index begin, Index end) {
+                run_whole_blocks<BoostSwitch>(launch, begin, end, self.properties.warp_size, true);
+            });
         };
     }
 
@@ -31,4 +34,4 @@ private:
 /// Runs blocks on the pool of `threads`, and each thread of a block as a Boost.Context fiber.
 struct Fiber : detail::HostBackend<detail::FiberDriver> {};
 
-}
+} // namespace suri::inline SURI_ABI

@@ -30,4 +30,4 @@ struct HipApi {
 /// AMD GPUs, through the HIP runtime.
 struct Hip : detail::GpuBackend<Hip, detail::HipApi, detail::GpuExecutor<detail::HipApi>> {};
 
-}
+} // namespace suri::inline SURI_ABI

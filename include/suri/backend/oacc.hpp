@@ -10,13 +10,17 @@ namespace detail {
 
 #pragma acc routine seq
 template <class Grid>
-[[gnu::flatten]] void oacc_item(const PackedGrid<Grid>& packed, Index item) { run_item(packed.get(), item); }
+[[gnu::flatten]] void oacc_item(const PackedGrid<Grid>& packed, Index item) {
+    run_item(packed.get(), item);
+}
 
 #pragma acc routine seq
 template <class K, int... Sizes>
-[[gnu::flatten]] void oacc_block(const PackedGrid<BlockGrid<K, Sizes...>>& packed, Index block, std::byte* shared) {
+[[gnu::flatten]] void oacc_block(const PackedGrid<BlockGrid<K, Sizes...>>& packed, Index block,
+                                 std::byte* shared) {
     const auto& grid = packed.get();
-    grid.kernel.on_host({shared, shared + K::fixed_bytes}, Block<Sizes...>{grid.blocks, coordinates_of(block, grid.blocks)});
+    grid.kernel.on_host({shared, shared + K::fixed_bytes},
+                        Block<Sizes...>{grid.blocks, coordinates_of(block, grid.blocks)});
 }
 
 struct OaccLane : BlockContext {
@@ -31,7 +35,8 @@ inline void oacc_refuse_meeting(BlockContext& context, Meeting) {
 
 #pragma acc routine seq
 template <class Grid>
-[[gnu::flatten]] void oacc_thread(const PackedGrid<Grid>& packed, Index block, int rank, int threads, std::byte* slice, int* refused) {
+[[gnu::flatten]] void oacc_thread(const PackedGrid<Grid>& packed, Index block, int rank, int threads,
+                                  std::byte* slice, int* refused) {
     OaccLane lane;
     lane.refused = refused;
     lane.meet = &oacc_refuse_meeting;
@@ -44,7 +49,9 @@ template <class Grid>
 struct OaccExecutor {
     static constexpr bool compiled_here = true;
     static constexpr bool on_host = false;
-    static bool serves(const Driver& driver) { return std::strcmp(driver.backend, OaccDriver::backend_name) == 0; }
+    static bool serves(const Driver& driver) {
+        return std::strcmp(driver.backend, OaccDriver::backend_name) == 0;
+    }
 
     template <class Grid>
     static void check(Driver&, const Grid&) {}
@@ -65,7 +72,8 @@ struct OaccExecutor {
     static void run(Stream& stream, const BlockGrid<K, Sizes...>& grid) {
         const SharedSlices slices{grid, 0, 65536};
         static_cast<OaccStream&>(stream).with_workspace([&](int*, std::byte* memory) {
-            run_blocks(PackedGrid{grid}, grid.blocks.size(), slices.count, slices.stride, memory, static_cast<OaccStream&>(stream).async);
+            run_blocks(PackedGrid{grid}, grid.blocks.size(), slices.count, slices.stride, memory,
+                       static_cast<OaccStream&>(stream).async);
         });
     }
 
@@ -73,25 +81,30 @@ struct OaccExecutor {
     static void run(Stream& stream, const ThreadGrid<N, K>& grid) {
         const SharedSlices slices{grid, round_up(sizeof(BlockScratch), shared_alignment), 65536};
         static_cast<OaccStream&>(stream).with_workspace([&](int* refused, std::byte* memory) {
-            run_threads(PackedGrid{grid}, grid.blocks.size(), static_cast<int>(grid.block_size.size()), slices.count, slices.stride, memory, refused, static_cast<OaccStream&>(stream).async);
+            run_threads(PackedGrid{grid}, grid.blocks.size(), static_cast<int>(grid.block_size.size()),
+                        slices.count, slices.stride, memory, refused, static_cast<OaccStream&>(stream).async);
         });
     }
 
 private:
     template <class Grid>
-    static void run_blocks(const PackedGrid<Grid> packed, Index blocks, Index slices, Index stride, std::byte* memory, int async) {
+    static void run_blocks(const PackedGrid<Grid> packed, Index blocks, Index slices, Index stride,
+                           std::byte* memory, int async) {
 #pragma acc parallel loop gang vector firstprivate(packed) deviceptr(memory) async(async)
         for (Index slice = 0; slice < slices; ++slice)
-            for (Index block = slice; block < blocks; block += slices) oacc_block(packed, block, memory + slice * stride);
+            for (Index block = slice; block < blocks; block += slices)
+                oacc_block(packed, block, memory + slice * stride);
     }
 
     template <class Grid>
-    static void run_threads(const PackedGrid<Grid> packed, Index blocks, int threads, Index slices, Index stride, std::byte* memory, int* refused, int async) {
+    static void run_threads(const PackedGrid<Grid> packed, Index blocks, int threads, Index slices,
+                            Index stride, std::byte* memory, int* refused, int async) {
 #pragma acc parallel loop gang firstprivate(packed) deviceptr(memory, refused) async(async)
         for (Index slice = 0; slice < slices; ++slice) {
             for (Index block = slice; block < blocks; block += slices) {
 #pragma acc loop vector
-                for (int rank = 0; rank < threads; ++rank) oacc_thread(packed, block, rank, threads, memory + slice * stride, refused);
+                for (int rank = 0; rank < threads; ++rank)
+                    oacc_thread(packed, block, rank, threads, memory + slice * stride, refused);
             }
         }
     }
@@ -107,4 +120,4 @@ struct Oacc : detail::DeviceList<detail::OaccDriver> {
     static int native_stream(void* stream) { return *static_cast<int*>(stream); }
 };
 
-}
+} // namespace suri::inline SURI_ABI

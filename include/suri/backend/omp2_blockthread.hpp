@@ -10,8 +10,11 @@ class Omp2BlockThreadDriver final : public OmpHostDriver {
 public:
     static constexpr const char* backend_name = "omp2_blockthread";
 
-    Omp2BlockThreadDriver() : OmpHostDriver(backend_name, "an OpenMP team that shares out each block's threads") {
-        run_block_threads = [](HostDriver& self, const ThreadLaunch& launch) { static_cast<Omp2BlockThreadDriver&>(self).run_blocks_in_turn(launch); };
+    Omp2BlockThreadDriver()
+        : OmpHostDriver(backend_name, "an OpenMP team that shares out each block's threads") {
+        run_block_threads = [](HostDriver& self, const ThreadLaunch& launch) {
+            static_cast<Omp2BlockThreadDriver&>(self).run_blocks_in_turn(launch);
+        };
     }
 
 private:
@@ -25,7 +28,12 @@ private:
         const int warp = launch.is_block_kernel ? 1 : properties.warp_size;
         const int size = launch.is_block_kernel ? smaller(granted, launch.threads) : launch.threads;
         const int warps = (size + warp - 1) / warp;
-        return {smaller(member * warps / granted * warp, size), smaller((member + 1) * warps / granted * warp, size), size, warp, nullptr, nullptr};
+        return {smaller(member * warps / granted * warp, size),
+                smaller((member + 1) * warps / granted * warp, size),
+                size,
+                warp,
+                nullptr,
+                nullptr};
     }
 
     void run_blocks_in_turn(const ThreadLaunch& launch) const {
@@ -47,7 +55,8 @@ private:
             for (Index block = 0; block < launch.blocks; ++block) {
                 try {
                     if (part.first_thread < part.last_thread) scheduler.run(block, block + 1);
-                    while (part.first_thread == part.last_thread && member.barrier(false)) {}
+                    while (part.first_thread == part.last_thread && member.barrier(false)) {
+                    }
                 } catch (...) {
 #pragma omp critical(suri_block_error)
                     if (!error) error = std::current_exception();
@@ -63,4 +72,4 @@ private:
 /// Runs blocks one after another, each spread over the threads of an OpenMP team.
 struct Omp2BlockThread : detail::HostBackend<detail::Omp2BlockThreadDriver> {};
 
-}
+} // namespace suri::inline SURI_ABI

@@ -18,4 +18,4 @@ public:
 /// Runs blocks on the threads of an OpenMP team.
 struct Omp2GridBlock : detail::HostBackend<detail::Omp2GridBlockDriver> {};
 
-}
+} // namespace suri::inline SURI_ABI

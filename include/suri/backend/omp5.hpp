@@ -16,7 +16,8 @@ public:
     };
 
     /// If the team is smaller than `threads`, each member runs several threads, which then cannot meet.
-    Omp5Member(Common& common, int threads, int& refused_at) : barrier_(common.votes), can_meet_(threads <= omp_get_num_threads()), refused_at_(refused_at) {
+    Omp5Member(Common& common, int threads, int& refused_at)
+        : barrier_(common.votes), can_meet_(threads <= omp_get_num_threads()), refused_at_(refused_at) {
         size = threads;
         scratch = &common.scratch;
         meet = &arrive;
@@ -24,7 +25,8 @@ public:
 
     /// Members whose threads have returned keep the others company at their barriers.
     void finish_block() {
-        while (barrier_.wait(false)) {}
+        while (barrier_.wait(false)) {
+        }
     }
 
 private:
@@ -47,7 +49,9 @@ private:
 struct Omp5Executor {
     static constexpr bool compiled_here = true;
     static constexpr bool on_host = false;
-    static bool serves(const Driver& driver) { return std::strcmp(driver.backend, Omp5Driver::backend_name) == 0; }
+    static bool serves(const Driver& driver) {
+        return std::strcmp(driver.backend, Omp5Driver::backend_name) == 0;
+    }
 
     template <class Grid>
     static void check(Driver&, const Grid&) {}
@@ -65,23 +69,29 @@ struct Omp5Executor {
     static void run(Stream& stream, const BlockGrid<K, Sizes...>& grid) {
         // On a CPU, more OS threads than cores would only wait for each other.
         constexpr int threads = Block<Sizes...>::threads();
-        run_teams(stream.driver, grid, stream.driver.properties.is_gpu ? threads : smaller(threads, omp_get_num_procs()));
+        run_teams(stream.driver, grid,
+                  stream.driver.properties.is_gpu ? threads : smaller(threads, omp_get_num_procs()));
     }
 
     template <int N, class K>
-    static void run(Stream& stream, const ThreadGrid<N, K>& grid) { run_teams(stream.driver, grid, static_cast<int>(grid.block_size.size())); }
+    static void run(Stream& stream, const ThreadGrid<N, K>& grid) {
+        run_teams(stream.driver, grid, static_cast<int>(grid.block_size.size()));
+    }
 
 private:
     template <class K, int... Sizes>
-    static void run_member(const BlockGrid<K, Sizes...>& grid, Index block, std::byte* shared, Omp5Member& member) {
+    static void run_member(const BlockGrid<K, Sizes...>& grid, Index block, std::byte* shared,
+                           Omp5Member& member) {
         member.size = omp_get_num_threads();
         member.thread = ThreadNumber{omp_get_thread_num()};
-        grid.kernel.on_host({shared, shared + K::fixed_bytes}, Block<Sizes...>{grid.blocks, coordinates_of(block, grid.blocks), member});
+        grid.kernel.on_host({shared, shared + K::fixed_bytes},
+                            Block<Sizes...>{grid.blocks, coordinates_of(block, grid.blocks), member});
     }
 
     template <int N, class K>
     static void run_member(const ThreadGrid<N, K>& grid, Index block, std::byte* shared, Omp5Member& member) {
-        for (int rank = omp_get_thread_num(); rank < member.size; rank += omp_get_num_threads()) run_thread(grid, block, rank, shared, member);
+        for (int rank = omp_get_thread_num(); rank < member.size; rank += omp_get_num_threads())
+            run_thread(grid, block, rank, shared, member);
     }
 
     template <class Grid>
@@ -97,7 +107,8 @@ private:
         const int device = omp_device_number(driver), teams = static_cast<int>(slices.count);
         std::byte* first_slice = memory.data();
         int refused_at = 0;
-#pragma omp target teams device(device) num_teams(teams) thread_limit(threads) map(to : packed) map(tofrom : refused_at) is_device_ptr(first_slice)
+#pragma omp target teams device(device) num_teams(teams) thread_limit(threads) map(to : packed)              \
+    map(tofrom : refused_at) is_device_ptr(first_slice)
         {
             std::byte* slice = first_slice + omp_get_team_num() * stride;
             auto* common = reinterpret_cast<Omp5Member::Common*>(slice);
@@ -124,7 +135,9 @@ struct Omp5 : detail::DeviceList<detail::Omp5Driver> {
 
     /// The number that OpenMP's own calls and clauses take.
     template <class B>
-    static int device_number(const Device<B>& device) { return detail::omp_device_number(device.driver()); }
+    static int device_number(const Device<B>& device) {
+        return detail::omp_device_number(device.driver());
+    }
 };
 
-}
+} // namespace suri::inline SURI_ABI

@@ -31,7 +31,8 @@ private:
         // cancelling an outer group cannot leave a kernel half done.
         tbb::this_task_arena::isolate([&] {
             tbb::task_group_context context{tbb::task_group_context::isolated};
-            tbb::parallel_for(0, team.members, [&](int member) { team.work(member); }, tbb::static_partitioner{}, context);
+            tbb::parallel_for(
+                0, team.members, [&](int member) { team.work(member); }, tbb::static_partitioner{}, context);
         });
     }
 
@@ -43,4 +44,4 @@ private:
 /// Runs blocks as oneTBB tasks, in the arena of the thread that runs the queue's work.
 struct Tbb : detail::HostBackend<detail::TbbDriver> {};
 
-}
+} // namespace suri::inline SURI_ABI

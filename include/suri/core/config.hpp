@@ -43,6 +43,8 @@
 #if defined(__GNUC__)
 #ifdef __clang__ // whose `flatten` reaches one call deep, so each layer above a kernel repeats it
 #define SURI_INLINE __attribute__((always_inline, flatten)) inline
+#elif SURI_HAS_OACC // which needs all of a kernel inlined early, when `always_inline` would stop `flatten`
+#define SURI_INLINE __attribute__((flatten)) inline
 #else
 #define SURI_INLINE __attribute__((always_inline)) inline
 #endif
@@ -52,7 +54,11 @@
 #define SURI_NOINLINE __attribute__((noinline))
 #endif
 #define SURI_COLD __attribute__((cold)) SURI_NOINLINE
+#if defined(__MINGW32__) && !defined(__clang__)
+#define SURI_PRINTF_FORMAT(format_index) __attribute__((format(gnu_printf, format_index, format_index + 1)))
+#else
 #define SURI_PRINTF_FORMAT(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#endif
 #else
 #define SURI_INLINE __forceinline
 #define SURI_COLD __declspec(noinline)

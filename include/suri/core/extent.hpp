@@ -133,7 +133,7 @@ inline constexpr int rank_of<Extent<N>> = N;
 
 /// Lets a plain integer stand for an Extent<1>.
 template <class Size>
-constexpr Extent<rank_of<Size>> as_extent(const Size& size) {
+SURI_HOST_DEVICE constexpr Extent<rank_of<Size>> as_extent(const Size& size) {
     static_assert(std::is_convertible_v<Size, Extent<rank_of<Size>>>,
                   "give the size as an integer, or as suri::Extent{ny, nx}");
     return size;

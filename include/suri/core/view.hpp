@@ -66,6 +66,19 @@ public:
     SURI_HOST_DEVICE View(const View<U, N, M>& other)
         : View({}, other.data(), other.extent(), other.strides(), other.space()) {}
 
+    // To and from std::span, recognised by its shape so that <span> need not be included.
+
+    template <template <class, std::size_t> class Span, class U, std::size_t Size>
+        requires(N == 1 && std::is_convertible_v<U (*)[], T (*)[]> && Span<U, Size>::extent == Size)
+    View(const Span<U, Size>& span) : View(span.data(), span.size()) {}
+
+    template <template <class, std::size_t> class Span, class U>
+        requires(N == 1 && L == Layout::rows && std::is_convertible_v<T (*)[], U (*)[]> &&
+                 Span<U, ~std::size_t{0}>::extent > 0)
+    operator Span<U, ~std::size_t{0}>() const {
+        return {data_, static_cast<std::size_t>(size())};
+    }
+
     SURI_HOST_DEVICE SURI_INLINE T& operator[](Index i) const {
         static_assert(N == 1, "view[i] is for rank 1: write view(y, x)");
         return data_[i * stride(0)];

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MPL-2.0
 #pragma once
 
-#include <suri/kernel/block_context.hpp>
+#include <suri/kernel/array_collectives.hpp>
+#include <suri/kernel/block_group.hpp>
 #include <suri/kernel/position.hpp>
+#include <suri/kernel/stride_loop.hpp>
 
 namespace suri::inline SURI_ABI {
 
@@ -31,7 +33,11 @@ private:
 #endif
     SURI_HOST_DEVICE static constexpr Index slot(Index rank) { return slots == 1 ? 0 : rank; }
 
-    alignas(slots > 1 && alignof(T) < 64 ? 64 : alignof(T)) T values_[static_cast<unsigned>(slots)];
+    SURI_HOST_DEVICE PerThread() {} // NOLINT(modernize-use-equals-default): T may have no default constructor
+
+    union {
+        alignas(slots > 1 && alignof(T) < 64 ? 64 : alignof(T)) T values_[static_cast<unsigned>(slots)];
+    };
 };
 
 /// The first parameter of a block kernel.
@@ -84,7 +90,179 @@ public:
         return each;
     }
 
+    /// A phase in which the block's threads share the elements of `size`, an integer or an Extent.
+    template <class Size, class Function>
+    SURI_FN SURI_INLINE void for_each(const Size& size, Function&& function) const {
+        share_out(detail::as_extent(size), 0, 1, function);
+    }
+
+    /// A phase in which the whole grid's threads share them.
+    template <class Size, class Function>
+    SURI_FN SURI_INLINE void for_each_in_grid(const Size& size, Function&& function) const {
+        share_out(detail::as_extent(size), detail::linear_of(index_, blocks_), blocks_.size(), function);
+    }
+
+    /// A phase that one thread runs. It also waits until all have read what they read between phases.
+    template <class Step>
+    SURI_FN SURI_INLINE void once(Step&& step) const {
+        if (has_members())
+            BlockGroup{team_}.once(step);
+        else
+            step();
+    }
+
+    // Collectives, called between phases. They keep the threads' order. Those that return nothing work in
+    // place.
+
+    template <class T>
+    using Values = PerThread<T, (Sizes * ...)>;
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE T reduce(Values<T> values, Op op = {}) const {
+        collect(
+            values, [&](BlockGroup group, T& own) { own = group.reduce(own, op); },
+            [&](auto* all) { all[first_] = detail::reduce_array(all, threads(), op); });
+        return values.values_[values.slot(first_)];
+    }
+
+    template <class T>
+    SURI_FN SURI_INLINE T broadcast(const Values<T>& values, int source) const {
+        if (!has_members()) return values.values_[values.slot(source)];
+        const BlockGroup group{team_};
+        const bool holds_it = group.thread_count() == threads() ? group.thread_rank() == source
+                                                                : source >= first_ && source < last_;
+        return group.broadcast(values.values_[values.slot(holds_it ? source : first_)],
+                               holds_it ? group.thread_rank() : -1);
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE void inclusive_scan(Values<T>& values, Op op = {}) const {
+        collect(
+            values, [&](BlockGroup group, T& own) { own = group.inclusive_scan(own, op); },
+            [&](auto* all) { detail::scan_array(all, threads(), op); });
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE void exclusive_scan(Values<T>& values, const std::type_identity_t<T>& initial,
+                                            Op op = {}) const {
+        collect(
+            values, [&](BlockGroup group, T& own) { own = group.exclusive_scan(own, initial, op); },
+            [&](auto* all) {
+                detail::scan_array(all, threads(), op);
+                detail::shift_array(all, threads(), initial, op);
+            });
+    }
+
+    /// The width of the warp collectives below.
+    SURI_FN SURI_INLINE int warp_size() const {
+        return has_lanes() ? Warp{team_}.size() : detail::array_warp_size;
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE void warp_reduce(Values<T>& values, Op op = {}) const {
+        collect_warps(
+            values, [&](Warp warp, T& own) { own = warp.reduce(own, op); },
+            [&](auto* warp, int lanes) { set_all(warp, lanes, detail::reduce_pairwise(warp, lanes, op)); });
+    }
+
+    template <class T>
+    SURI_FN SURI_INLINE void warp_broadcast(Values<T>& values, int source) const {
+        collect_warps(
+            values, [&](Warp warp, T& own) { own = warp.broadcast(own, source); },
+            [&](auto* warp, int lanes) {
+                if (const int lane = source & (detail::array_warp_size - 1); lane < lanes)
+                    set_all(warp, lanes, warp[lane]);
+            });
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE void warp_inclusive_scan(Values<T>& values, Op op = {}) const {
+        collect_warps(
+            values, [&](Warp warp, T& own) { own = warp.inclusive_scan(own, op); },
+            [&](auto* warp, int lanes) { detail::scan_array_warp(warp, lanes, op); });
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE void warp_exclusive_scan(Values<T>& values, const std::type_identity_t<T>& initial,
+                                                 Op op = {}) const {
+        collect_warps(
+            values, [&](Warp warp, T& own) { own = warp.exclusive_scan(own, initial, op); },
+            [&](auto* warp, int lanes) {
+                detail::scan_array_warp(warp, lanes, op);
+                detail::shift_array(warp, lanes, initial, op);
+            });
+    }
+
 private:
+    /// Whether the kernel is being called more than once for this block, and whether once for each thread.
+#ifdef SURI_GPU_PASS
+    SURI_HOST_DEVICE static bool has_members() { return true; }
+    SURI_HOST_DEVICE static bool has_lanes() { return true; }
+#else
+    SURI_HOST_DEVICE bool has_members() const { return is_shared_out(); }
+    SURI_HOST_DEVICE bool has_lanes() const {
+        return SURI_HAS_FIBER && is_shared_out() && team_->warp_size > 1;
+    }
+#endif
+
+    template <class T, class AsLane, class OnArray>
+    SURI_FN
+    SURI_INLINE void collect(Values<T>& values, AsLane as_lane, [[maybe_unused]] OnArray on_array) const {
+        if (has_lanes()) return as_lane(BlockGroup{team_}, values.values_[values.slot(first_)]);
+#ifndef SURI_GPU_PASS
+        if (has_members()) gather(values.values_);
+        on_array(values.values_);
+#endif
+    }
+
+    template <class T, class AsLane, class OnWarp>
+    SURI_FN SURI_INLINE void collect_warps(Values<T>& values, AsLane as_lane, OnWarp on_warp) const {
+        collect(
+            values, [&](BlockGroup group, T& own) { as_lane(group.warp(), own); },
+            [&](auto* all) { detail::each_array_warp(all, threads(), on_warp); });
+    }
+
+    /// Gives each member the values of all, so that results do not depend on the size of the team.
+    template <class T>
+    SURI_FN SURI_INLINE void gather(T* all) const {
+        const BlockGroup group{team_};
+        T* const slots = group.scratch<T>();
+        constexpr int round = sizeof(detail::BlockScratch::bytes) / sizeof(T);
+        for (int base = 0; base < threads(); base += round) {
+            for (int thread = detail::larger(first_, base); thread < detail::smaller(last_, base + round);
+                 ++thread)
+                slots[thread - base] = all[thread];
+            group.sync();
+            for (int thread = base; thread < detail::smaller(threads(), base + round); ++thread)
+                all[thread] = slots[thread - base];
+            group.sync();
+        }
+    }
+
+    template <class T>
+    SURI_HOST_DEVICE SURI_INLINE static void set_all(T* values, int count, const T value) {
+        for (int i = 0; i < count; ++i) values[i] = value;
+    }
+
+    /// The elements of `part` among `parts`. A GPU interleaves them, and a CPU takes one stretch, which
+    /// vectorises.
+    template <int M, class Function>
+    SURI_FN SURI_INLINE void share_out(const Extent<M>& extent, Index part, Index parts,
+                                       Function& function) const {
+        if (has_members())
+            return for_each_thread([&](const Position<N>& thread) {
+                detail::stride_loop(extent, part * threads() + thread.rank(), parts * threads(), function);
+            });
+        const Index count = detail::larger<Index>(detail::product_or_invalid(extent.values, M, 1), 0),
+                    stretch = detail::divide_up(count, parts);
+        for (Index item = part * stretch, end = detail::smaller(item + stretch, count); item < end;) {
+            Extent<M> at = detail::coordinates_of(item, extent);
+            const Index first = at[M - 1], last = detail::smaller(extent[M - 1], first + end - item);
+            for (; at[M - 1] < last; ++at[M - 1])
+                detail::call_at(function, at, std::make_integer_sequence<int, M>{});
+            item += last - first;
+        }
+    }
     SURI_HOST_DEVICE bool is_shared_out() const {
         return (SURI_HAS_FIBER || SURI_HAS_OMP2_BLOCKTHREAD || SURI_HAS_OMP5) && team_;
     }

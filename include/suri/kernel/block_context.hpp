@@ -31,8 +31,11 @@ struct Suspended {
 
 enum class Meeting { block, warp };
 
+inline constexpr int scratch_slots = 32;
+
 /// What the threads of one block have in common.
 struct BlockScratch {
+    alignas(64) unsigned char bytes[scratch_slots * 256];
     int votes = 0;
 };
 
@@ -62,6 +65,9 @@ struct BlockContext {
 
     int rank() const { return ring ? ring->rank : static_cast<int>(thread); }
 };
+
+/// The block that this OS thread is running on a CPU back end.
+inline thread_local BlockContext* running_block = nullptr;
 
 #ifdef SURI_NATIVE_FIBERS
 

@@ -44,11 +44,14 @@ struct Max : detail::CommutesOnNumbers {
 
 namespace detail {
 
+template <class T>
+inline constexpr bool is_number = std::is_arithmetic_v<T>;
+
 /// Whether operands may be reordered. An operation of the user's says so with `static constexpr bool
 /// commutative`.
 template <class Op, class T>
-inline constexpr bool commutes = (std::is_base_of_v<CommutesOnNumbers, Op> && std::is_arithmetic_v<T>) ||
-                                 requires { requires Op::commutative; };
+inline constexpr bool commutes =
+    (std::is_base_of_v<CommutesOnNumbers, Op> && is_number<T>) || requires { requires Op::commutative; };
 
 /// Room for values of a type that may have no default constructor.
 template <class T, Index Count>

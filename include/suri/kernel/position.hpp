@@ -27,7 +27,7 @@ public:
     /// The threads of the whole grid.
     SURI_HOST_DEVICE Index grid_size(int d = 0) const { return blocks_[d] * block_size_[d]; }
 
-private:
+protected:
     Extent<N> blocks_, block_size_, block_, local_;
     Index rank_;
 };

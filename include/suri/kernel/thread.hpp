@@ -1,23 +1,33 @@
 // SPDX-License-Identifier: MPL-2.0
 #pragma once
 
-#include <suri/kernel/block_context.hpp>
+#include <suri/kernel/block_group.hpp>
 #include <suri/kernel/position.hpp>
+#include <suri/kernel/stride_loop.hpp>
 
 namespace suri::inline SURI_ABI {
 
 /// The first parameter of a thread kernel.
 template <int N = 1>
-class Thread : public Position<N> {
+class Thread : public Position<N>, public BlockGroup {
 public:
     SURI_HOST_DEVICE Thread(const Position<N>& position, detail::BlockContext* context)
-        : Position<N>(position), context_(context) {}
+        : Position<N>(position), BlockGroup(context) {}
 
-    /// Waits until every thread of the block has called this or returned.
-    SURI_FN SURI_INLINE void sync() const { context_ = detail::barrier(context_); }
+    /// The block's threads share the elements of `size`, an integer or an Extent. There is no barrier.
+    template <class Size, class Function>
+    SURI_FN SURI_INLINE void for_each_in_block(const Size& size, Function&& function) const {
+        detail::stride_loop(detail::as_extent(size), this->rank(), this->block_size_.size(), function);
+    }
 
-private:
-    mutable detail::BlockContext* context_; ///< null on a GPU
+    /// The whole grid's threads share them.
+    template <class Size, class Function>
+    SURI_FN SURI_INLINE void for_each_in_grid(const Size& size, Function&& function) const {
+        const Index threads = this->block_size_.size();
+        detail::stride_loop(detail::as_extent(size),
+                            detail::linear_of(this->block_, this->blocks_) * threads + this->rank(),
+                            this->blocks_.size() * threads, function);
+    }
 };
 
 } // namespace suri::inline SURI_ABI

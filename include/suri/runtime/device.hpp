@@ -82,7 +82,7 @@ public:
     Device() : driver_(&detail::default_driver(detail::BackendEntries::of<B>(), std::is_same_v<B, Any>)) {}
 
     template <class Other>
-        requires std::is_same_v<B, Any>
+        requires detail::ForwardsTo<B, Other>
     Device(const Device<Other>& other) : driver_(&other.driver()) {}
 
     explicit Device(detail::Driver& own_driver) : driver_(&own_driver) {}

@@ -127,6 +127,9 @@ concept Executor = requires(const Driver& driver) {
 template <Executor... E>
 struct ExecutorList {};
 
+template <class B, class Other>
+concept ForwardsTo = B::template forwards_to<Other>;
+
 } // namespace detail
 
 /// `entries` lists the back end itself or, for Any, those that it forwards to, most preferred first.

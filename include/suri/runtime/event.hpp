@@ -53,7 +53,7 @@ public:
     Event() = default;
 
     template <class Other>
-        requires std::is_same_v<B, Any>
+        requires detail::ForwardsTo<B, Other>
     Event(const Event<Other>& other) : state_(other.state()) {}
 
     explicit Event(const detail::SharedHandle<detail::EventState>& own_state) : state_(own_state) {}

@@ -35,6 +35,13 @@ struct ThreadGrid {
     K kernel;
 };
 
+/// A thread kernel with the promise that no block is larger, and the wish that so many fit on a
+/// multiprocessor.
+template <class K, int MaxThreads, int MinBlocks>
+struct Bounded : K {
+    enum : int { max_threads = MaxThreads, min_blocks = MinBlocks };
+};
+
 /// What is known to be too much for a device, whatever the kernel.
 SURI_NOINLINE inline void check_block(const Driver& driver, const Index* blocks, const Index* block_size,
                                       int rank, Index shared_bytes) {

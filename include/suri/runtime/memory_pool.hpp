@@ -38,7 +38,8 @@ public:
         {
             const Lock lock{mutex()};
             live_bytes_ -= block->bytes;
-            if (may_be_in_use && !block->fence.raise(block->only_user)) return; // lost, which is safer than reused too soon
+            if (may_be_in_use && !block->fence.raise(block->only_user))
+                return; // lost, which is safer than reused too soon
             bins_[bin_of(block->bytes)].add(block);
             cached_bytes_ += block->bytes;
             if (cached_bytes_ <= cap_) return;

@@ -46,7 +46,7 @@ public:
     Queue(const Queue& other) : Queue(other.state()) {}
 
     template <class Other>
-        requires std::is_same_v<B, Any>
+        requires detail::ForwardsTo<B, Other>
     Queue(const Queue<Other>& other) : Queue(other.state()) {}
 
     Queue& operator=(Queue other) noexcept {
@@ -131,7 +131,8 @@ public:
 
     /// A block kernel: calls kernel(Block<Sizes...>, arguments...) once for each block.
     template <int... Sizes, class K, class... A, class = detail::ThisCompiler>
-    void for_each_block(const LaunchSize<sizeof...(Sizes)>& blocks, K kernel, A&&... arguments) const {
+    void for_each_block(const std::type_identity_t<LaunchSize<sizeof...(Sizes)>>& blocks, K kernel,
+                        A&&... arguments) const {
         static_assert(sizeof...(Sizes) >= 1 && sizeof...(Sizes) <= 3 && ((Sizes > 0) && ...),
                       "give 1 to 3 block sizes above 0, as in for_each_block<16, 16>");
         detail::with_launcher<B>(state_->driver, blocks.label, [&]<class E>(E) {
@@ -141,13 +142,22 @@ public:
     }
 
     /// A thread kernel: calls kernel(Thread<N>, arguments...) once for each thread of each block.
-    template <class Size, class K, class... A, class = detail::ThisCompiler>
-    void launch(const LaunchSize<detail::rank_of<Size>>& blocks, const Size& block_size, K kernel,
-                A&&... arguments) const {
+    /// The template arguments are CUDA's launch bounds.
+    template <int MaxThreads = 0, int MinBlocks = 1, class Size, class K, class... A,
+              class = detail::ThisCompiler>
+    void launch(const std::type_identity_t<LaunchSize<detail::rank_of<Size>>>& blocks, const Size& block_size,
+                K kernel, A&&... arguments) const {
         static_assert(detail::rank_of<Size> <= 3, "a thread kernel has 1 to 3 dimensions");
+        const auto threads = detail::as_extent(block_size);
+        if (MaxThreads > 0 && threads.size() > MaxThreads)
+            detail::fail("a block of %s threads passes its launch bound of %d",
+                         detail::describe(threads).c_str(), MaxThreads);
+        using Plain = detail::Bound<K, std::remove_reference_t<A>...>;
+        using Kernel =
+            std::conditional_t<MaxThreads == 0, Plain, detail::Bounded<Plain, MaxThreads, MinBlocks>>;
         detail::with_launcher<B>(state_->driver, blocks.label, [&]<class E>(E) {
-            detail::launch_threads<E>(*state_, blocks, detail::as_extent(block_size),
-                                      detail::bind(std::move(kernel), arguments...));
+            detail::launch_threads<E>(*state_, blocks, threads,
+                                      Kernel{detail::bind(std::move(kernel), arguments...)});
         });
     }
 

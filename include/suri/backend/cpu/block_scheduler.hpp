@@ -45,6 +45,7 @@ public:
     }
 
     ~BlockScheduler() {
+        running_block = outer_block_;
         if (fibers_) fibers_->give_back();
     }
 
@@ -97,7 +98,9 @@ private:
 
     using Fibers = FiberSet<Switch, &BlockScheduler::fiber_main>;
 
-    ThreadFiber& fiber(int rank) { return rank == home_.rank ? home_ : (*fibers_)[rank - part_.first_thread]; }
+    ThreadFiber& fiber(int rank) {
+        return rank == home_.rank ? home_ : (*fibers_)[rank - part_.first_thread];
+    }
     ThreadFiber& running() { return ring ? *static_cast<ThreadFiber*>(ring) : *running_; }
     int warp_of(int rank) const { return (rank - part_.first_thread) >> warp_bits_; }
     Lanes lane_bit(int rank) const { return Lanes{1} << (rank & (warp_size - 1)); }
@@ -196,7 +199,8 @@ private:
         return resumer;
     }
 
-    SURI_INLINE void announce_departure([[maybe_unused]] ThreadFiber& from, [[maybe_unused]] ThreadFiber& to) {
+    SURI_INLINE void announce_departure([[maybe_unused]] ThreadFiber& from,
+                                        [[maybe_unused]] ThreadFiber& to) {
 #if defined(SURI_ADDRESS_SANITIZER)
         departed_ = &from;
         __sanitizer_start_switch_fiber(&from.sanitizer_state, to.stack.bottom, to.stack.bytes);
@@ -227,6 +231,7 @@ private:
     const BlockPart part_;
     const int warp_bits_ = log2_floor(part_.warp_size);
     const Index stack_top_ = stack_address();
+    BlockContext* const outer_block_ = running_block;
     std::exception_ptr error_;
 
     Fibers* fibers_ = nullptr;
@@ -239,7 +244,7 @@ private:
         false; ///< the turn stays in one warp until all its lanes are at the block's barrier
     Lanes yet_to_run_ = 0, at_warp_meeting_ = 0;
     int writing_ = 0;
-    std::uint64_t words_[2][64];
+    std::uint64_t words_[2][64] = {};
 };
 
 /// Runs whole blocks on the calling thread.

@@ -91,7 +91,9 @@ struct DefaultSwitch {
     static void prepare(ThreadFiber& fiber) {
         fiber.address = CreateFiberEx(
             0, fiber.stack.bytes, 0,
-            [](void* self) { Main(static_cast<BlockContext*>(static_cast<ThreadFiber*>(self)->base_pointer)); },
+            [](void* self) {
+                Main(static_cast<BlockContext*>(static_cast<ThreadFiber*>(self)->base_pointer));
+            },
             &fiber);
         if (!fiber.address)
             fail("out of memory: cannot make a fiber with a stack of %zu bytes", fiber.stack.bytes);

@@ -52,8 +52,7 @@ struct HostExecutor {
 private:
     template <class Switch = DefaultSwitch> // a template, so that only programs with thread kernels compile
                                             // it
-                                            static void run_thread_blocks(const void* launch, Index begin,
-                                                                          Index end) {
+    static void run_thread_blocks(const void* launch, Index begin, Index end) {
         run_whole_blocks<Switch>(*static_cast<const ThreadLaunch*>(launch), begin, end,
                                  DeviceProperties{}.warp_size, false);
     }

@@ -53,6 +53,13 @@ SURI_KERNEL_LOOP void run_elements(const void* erased, Index begin, Index end) {
     while (row.next());
 }
 
+template <class V>
+bool can_stream(const V& out) {
+    constexpr Index element = sizeof(typename V::value_type);
+    return V::layout() == Layout::rows && cache_line_bytes % element == 0 &&
+           bytes_to_cache_line(out.data()) % element == 0 && is_worth_streaming(out.size() * element);
+}
+
 template <class V, class Function, int... Outer>
 SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank()>& row, bool streaming,
                            std::integer_sequence<int, Outer...>) {
@@ -83,10 +90,8 @@ SURI_KERNEL_LOOP void run_stores(const void* erased, Index begin, Index end) {
     const auto& grid = *static_cast<const StoreGrid<V, Function>*>(erased);
     const V out = grid.out;
     LocalCopy<Function> function = grid.function;
-    constexpr Index element = sizeof(typename V::value_type);
-    const bool streaming = V::layout() == Layout::rows && cache_line_bytes % element == 0 &&
-                           bytes_to_cache_line(out.data()) % element == 0 &&
-                           is_worth_streaming(out.size() * element);
+
+    const bool streaming = can_stream(out);
     Rows<V::rank()> row{out.extent(), begin, end};
     do store_row(out, function, row, streaming, OuterDimensions<V::rank()>{});
     while (row.next());
@@ -152,6 +157,7 @@ SURI_KERNEL_LOOP void run_threads(const void* erased, BlockContext& context, std
     const Extent<N> blocks = grid.blocks, block_size = grid.block_size;
     Extent<N> at = coordinates_of(first_block, blocks);
     const Flow flow = context.flow;
+    running_block = &context;
     for (Index block = first_block; block < last_block; ++block, advance<N>(at, blocks)) {
         context.block = BlockNumber{block};
         Index rank = first_thread;

@@ -36,14 +36,17 @@ private:
 
 class OmpHostDriver : public HostDriver {
 protected:
-    OmpHostDriver(const char* backend_name, const char* description) : HostDriver(backend_name, description, 1) {
+    OmpHostDriver(const char* backend_name, const char* description)
+        : HostDriver(backend_name, description, 1) {
         properties.compute_units = team_size();
         on_fork(nullptr, nullptr, [] { is_forked_child = true; });
     }
     ~OmpHostDriver() = default;
 
     /// What to ask for. The runtime may grant less.
-    int team_size() const { return is_forked_child ? 1 : requested_ != 0 ? requested_ : omp_get_max_threads(); }
+    int team_size() const {
+        return is_forked_child ? 1 : requested_ != 0 ? requested_ : omp_get_max_threads();
+    }
 
 private:
     void distribute(Job& job) override {
@@ -57,7 +60,6 @@ private:
     const int requested_ = requested_thread_count();
 };
 
-}
-
+} // namespace suri::inline SURI_ABI::detail
 
 #endif

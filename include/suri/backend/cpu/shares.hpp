@@ -14,7 +14,9 @@
 namespace suri::inline SURI_ABI::detail {
 
 /// SURI_NUM_THREADS, or 0 if it is unset.
-inline int requested_thread_count() { return static_cast<int>(count_setting("SURI_NUM_THREADS", 1, 4096)); }
+inline int requested_thread_count() {
+    return static_cast<int>(count_setting("SURI_NUM_THREADS", 1, 4096));
+}
 
 /// An epoch, and the chunks that were taken from either end in it. A new epoch resets all shares at once.
 struct alignas(128) Share {
@@ -30,7 +32,8 @@ public:
     SharedJob() = default;
 
     SharedJob(Job& job, Share* shares, int share_count, Index first_item = 0)
-        : job_(&job), shares_(shares), first_item_(first_item), chunk_bits_(log2_floor(job.chunk_size(share_count))), share_count_(share_count) {
+        : job_(&job), shares_(shares), first_item_(first_item),
+          chunk_bits_(log2_floor(job.chunk_size(share_count))), share_count_(share_count) {
         const Index chunks = ((job.count - first_item - 1) >> chunk_bits_) + 1;
         // 32 bits suffice, and divide faster.
         chunks_each_ = static_cast<int>(chunks) / share_count;
@@ -40,7 +43,9 @@ public:
     /// Returns when no chunk is left to take.
     SURI_NOINLINE void work(int self, Share::Word epoch = 0) const {
         const SharedJob job = *this;
-        for (int step = 0; step < job.share_count_; ++step) job.drain(self + step < job.share_count_ ? self + step : self + step - job.share_count_, step == 0, epoch);
+        for (int step = 0; step < job.share_count_; ++step)
+            job.drain(self + step < job.share_count_ ? self + step : self + step - job.share_count_,
+                      step == 0, epoch);
     }
 
 private:
@@ -69,4 +74,4 @@ private:
     int chunks_each_ = 0, longer_shares_ = 0;
 };
 
-}
+} // namespace suri::inline SURI_ABI::detail

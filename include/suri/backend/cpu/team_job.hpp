@@ -10,7 +10,8 @@ namespace suri::inline SURI_ABI::detail {
 class TeamJob {
 public:
     TeamJob(Job& job, int most_members)
-        : members(static_cast<int>(smaller<Index>(most_members, job.count))), storage_(members * Index{sizeof(Share)}), shared_(job, make_shares(), members) {}
+        : members(static_cast<int>(smaller<Index>(most_members, job.count))),
+          storage_(members * Index{sizeof(Share)}), shared_(job, make_shares(), members) {}
 
     /// Any of the members suffices to finish the job.
     void work(int member) const { shared_.work(member); }
@@ -28,4 +29,4 @@ private:
     SharedJob shared_;
 };
 
-}
+} // namespace suri::inline SURI_ABI::detail

@@ -7,17 +7,14 @@
 #include <suri/backend/cpu/shares.hpp>
 #include <suri/core/system.hpp>
 
-
-
 namespace suri::inline SURI_ABI::detail {
-
-
 
 class ThreadPool : Immovable {
 public:
     SURI_COLD ThreadPool()
         : size(requested_thread_count() != 0 ? requested_thread_count() : allowed_cpu_count()),
-          shares_(new Share[static_cast<std::size_t>(size)]), threads_(new OsThread[static_cast<std::size_t>(size)]) {
+          shares_(new Share[static_cast<std::size_t>(size)]),
+          threads_(new OsThread[static_cast<std::size_t>(size)]) {
         on_fork(nullptr, nullptr, [] { immortal<ThreadPool>().restart_after_fork(); });
         // Also runs when a shared library is unloaded, whose code the workers are in.
         std::atexit([] { immortal<ThreadPool>().stop(); });

@@ -26,7 +26,8 @@ struct GpuExecutor {
 
     template <class V, class Function>
     static void check(Driver& driver, const StoreGrid<V, Function>&) {
-        check_kernel<StoreGrid<V, Function>>(driver, &element_kernel<V::rank(), StoreGrid<V, Function>>, 1, 0);
+        check_kernel<StoreGrid<V, Function>>(driver, &element_kernel<V::rank(), StoreGrid<V, Function>>, 1,
+                                             0);
     }
 
     template <class K, int... Sizes>
@@ -37,7 +38,7 @@ struct GpuExecutor {
 
     template <int N, class K>
     static void check(Driver& driver, const ThreadGrid<N, K>& grid) {
-        check_kernel<ThreadGrid<N, K>>(driver, &thread_kernel<N, K>, grid.block_size.size(),
+        check_kernel<ThreadGrid<N, K>>(driver, thread_kernel_for<N, K>(), grid.block_size.size(),
                                        K::fixed_bytes + grid.sized_shared_bytes);
     }
 
@@ -63,8 +64,15 @@ struct GpuExecutor {
     static void run(Stream& stream, const ThreadGrid<N, K>& grid) {
         const Xyz threads = to_xyz(grid.block_size);
         launch(stream,
-               {address(&thread_kernel<N, K>), &grid, to_xyz(grid.blocks),
+               {address(thread_kernel_for<N, K>()), &grid, to_xyz(grid.blocks),
                 to_dim3({threads.x, threads.y * threads.z, 1}), K::fixed_bytes + grid.sized_shared_bytes});
+    }
+
+    static void* address_of_symbol(const Driver& driver, const void* symbol) {
+        const CurrentDevice<Api> current{driver};
+        void* found = nullptr;
+        check_call<Api>(Api::get_symbol_address(&found, symbol), driver, "finding a variable");
+        return found;
     }
 
 private:

@@ -34,7 +34,8 @@ __device__ SURI_INLINE bool first_element(const Extent<N>& extent, const Xyz& fi
     }
     if constexpr (N > 1) at[N - 2] = first_block.y + blockIdx.y * blockDim.y + threadIdx.y;
     at[N - 1] = first_block.x +
-                Index{blockIdx.x} * ((N == 1 ? element_block_size : blockDim.x) * per_thread) + threadIdx.x;
+                Index{blockIdx.x} * ((N == 1 ? Index{element_block_size} : Index{blockDim.x}) * per_thread) +
+                threadIdx.x;
     return N == 1 || (at[0] < extent[0] && at[larger(N - 2, 0)] < extent[larger(N - 2, 0)]);
 }
 
@@ -43,7 +44,7 @@ __device__ SURI_INLINE void visit_elements(const ElementGrid<N, K>& grid, const 
                                            std::integer_sequence<int, Outer...>) {
     Extent<N> at;
     if (!first_element(grid.extent, origin, per_thread, at)) return;
-    const Index step = N == 1 ? element_block_size : blockDim.x;
+    const Index step = N == 1 ? Index{element_block_size} : Index{blockDim.x};
     Index x = at[N - 1];
 #pragma unroll 1
     for (int i = 0; i < per_thread && x < grid.extent[N - 1]; ++i, x += step)
@@ -57,7 +58,7 @@ __device__ SURI_INLINE void visit_elements(const StoreGrid<V, Function>& grid, c
     constexpr int N = V::rank();
     Extent<N> at;
     if (!first_element(grid.out.extent(), origin, per_thread, at)) return;
-    const Index step = N == 1 ? element_block_size : blockDim.x;
+    const Index step = N == 1 ? Index{element_block_size} : Index{blockDim.x};
     Index x = at[N - 1];
     if constexpr (sizeof(T) <= 16) {
         if (per_thread == elements_per_thread && x + 3 * step < grid.out.extent(N - 1)) {
@@ -94,7 +95,7 @@ __device__ SURI_INLINE Extent<N> from_xyz(Index x, [[maybe_unused]] Index y, [[m
 }
 
 template <int N>
-__device__ SURI_INLINE Extent<N> this_block(const Xyz& origin) {
+__device__ SURI_INLINE Extent<N> block_index(const Xyz& origin) {
     return from_xyz<N>(origin.x + blockIdx.x, origin.y + blockIdx.y, origin.z + blockIdx.z);
 }
 
@@ -108,19 +109,38 @@ template <class K, int... Sizes>
 __global__ void __launch_bounds__(smaller(Block<Sizes...>::threads(), 1024))
     block_kernel(const BlockGrid<K, Sizes...> grid, const Xyz origin) {
     grid.kernel.on_gpu(shared_memory<K>(),
-                       Block<Sizes...>{grid.blocks, this_block<sizeof...(Sizes)>(origin)});
+                       Block<Sizes...>{grid.blocks, block_index<sizeof...(Sizes)>(origin)});
 }
 
 /// The hardware's z holds at most 64 threads, so a block's y and z share y.
 template <int N, class K>
-__global__ void thread_kernel(const ThreadGrid<N, K> grid, const Xyz origin) {
+__device__ SURI_INLINE void run_gpu_thread(const ThreadGrid<N, K>& grid, const Xyz& origin) {
     const unsigned rows = N == 3 ? static_cast<unsigned>(grid.block_size[N == 3 ? 1 : 0]) : blockDim.y;
     const Extent<N> block_size = from_xyz<N>(blockDim.x, rows, grid.block_size[0]);
     const Extent<N> local =
         from_xyz<N>(threadIdx.x, N == 3 ? threadIdx.y % rows : threadIdx.y, threadIdx.y / rows);
     const Index rank = N == 1 ? threadIdx.x : threadIdx.y * blockDim.x + threadIdx.x;
     grid.kernel.on_gpu(shared_memory<K>(),
-                       Thread<N>{{grid.blocks, block_size, this_block<N>(origin), local, rank}, nullptr});
+                       Thread<N>{{grid.blocks, block_size, block_index<N>(origin), local, rank}, nullptr});
+}
+
+template <int N, class K>
+__global__ void thread_kernel(const ThreadGrid<N, K> grid, const Xyz origin) {
+    run_gpu_thread(grid, origin);
+}
+
+template <int N, class K>
+__global__ void __launch_bounds__(K::max_threads, K::min_blocks)
+    bounded_thread_kernel(const ThreadGrid<N, K> grid, const Xyz origin) {
+    run_gpu_thread(grid, origin);
+}
+
+template <int N, class K>
+auto* thread_kernel_for() {
+    if constexpr (requires { K::max_threads; })
+        return &bounded_thread_kernel<N, K>;
+    else
+        return &thread_kernel<N, K>;
 }
 
 } // namespace suri::inline SURI_ABI::detail

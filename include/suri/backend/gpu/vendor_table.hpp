@@ -55,5 +55,8 @@
     static constexpr auto max_dynamic_shared = prefix##FuncAttributeMaxDynamicSharedMemorySize;              \
     SURI_VENDOR_CALL(get_kernel_attributes, prefix##FuncGetAttributes)                                       \
     SURI_VENDOR_CALL(set_kernel_attribute, prefix##FuncSetAttribute)                                         \
+    static Status get_symbol_address(void** address, const void* symbol) {                                   \
+        return prefix##GetSymbolAddress(address, symbol);                                                    \
+    }                                                                                                        \
     SURI_VENDOR_CALL(launch_kernel, prefix##LaunchKernel)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -18,7 +18,9 @@ inline acc_device_t oacc_device_type() {
 /// Each host thread has a current device of its own. This sets it for a scope.
 class OaccCurrentDevice : Immovable {
 public:
-    explicit OaccCurrentDevice(const Driver& driver) : before_(acc_get_device_num(oacc_device_type())) { acc_set_device_num(driver.index, oacc_device_type()); }
+    explicit OaccCurrentDevice(const Driver& driver) : before_(acc_get_device_num(oacc_device_type())) {
+        acc_set_device_num(driver.index, oacc_device_type());
+    }
     ~OaccCurrentDevice() {
         if (before_ >= 0) acc_set_device_num(before_, oacc_device_type());
     }
@@ -37,7 +39,10 @@ private:
         const auto bytes = static_cast<std::size_t>(block.bytes + OffloadAlignment::padding);
         // GCC's acc_malloc ends the program when it fails.
         constexpr std::size_t margin = 4 << 20;
-        if (space.driver->properties.is_gpu && bytes + margin > acc_get_property(space.driver->index, oacc_device_type(), acc_property_free_memory)) return;
+        if (space.driver->properties.is_gpu &&
+            bytes + margin >
+                acc_get_property(space.driver->index, oacc_device_type(), acc_property_free_memory))
+            return;
         block.base = acc_malloc(bytes);
         block.data = OffloadAlignment::align(block.base);
     }
@@ -66,9 +71,12 @@ public:
         for (Index number = 0, pieces = plan.pieces(inner); number < pieces; ++number) {
             const auto [from, to] = plan.piece(inner, number);
             const auto bytes = static_cast<std::size_t>(plan.row_bytes);
-            if (from_host) acc_memcpy_to_device_async(to, const_cast<std::byte*>(from), bytes, async);
-            else if (to_host) acc_memcpy_from_device_async(to, const_cast<std::byte*>(from), bytes, async);
-            else copy_on_device(from, to, plan.row_bytes, plan.dimension(0));
+            if (from_host)
+                acc_memcpy_to_device_async(to, const_cast<std::byte*>(from), bytes, async);
+            else if (to_host)
+                acc_memcpy_from_device_async(to, const_cast<std::byte*>(from), bytes, async);
+            else
+                copy_on_device(from, to, plan.row_bytes, plan.dimension(0));
         }
     }
 
@@ -96,22 +104,27 @@ public:
     void with_workspace(const Launch& launch) {
         const OaccCurrentDevice current{driver};
         const Lock lock{mutex_};
-        if (!workspace_) workspace_ = driver.pool(Memory::device).allocate(shared_alignment + SharedSlices::budget);
+        if (!workspace_)
+            workspace_ = driver.pool(Memory::device).allocate(shared_alignment + SharedSlices::budget);
         static int zero = 0;
-        if (!std::exchange(may_have_refused_, true)) acc_memcpy_to_device_async(workspace_->data, &zero, sizeof zero, async);
-        launch(static_cast<int*>(workspace_->data), static_cast<std::byte*>(workspace_->data) + shared_alignment);
+        if (!std::exchange(may_have_refused_, true))
+            acc_memcpy_to_device_async(workspace_->data, &zero, sizeof zero, async);
+        launch(static_cast<int*>(workspace_->data),
+               static_cast<std::byte*>(workspace_->data) + shared_alignment);
     }
 
     int async;
 
 private:
     /// GCC has acc_memcpy_device only from version 15 on.
-    void copy_on_device(const std::byte* from, std::byte* to, Index row_bytes, CopyPlan::Dimension rows) const {
+    void copy_on_device(const std::byte* from, std::byte* to, Index row_bytes,
+                        CopyPlan::Dimension rows) const {
         const Index count = rows.count, from_stride = rows.from_stride, to_stride = rows.to_stride;
         const int queue = async;
 #pragma acc parallel loop gang vector collapse(2) deviceptr(from, to) async(queue)
         for (Index row = 0; row < count; ++row)
-            for (Index byte = 0; byte < row_bytes; ++byte) to[row * to_stride + byte] = from[row * from_stride + byte];
+            for (Index byte = 0; byte < row_bytes; ++byte)
+                to[row * to_stride + byte] = from[row * from_stride + byte];
     }
 
     static inline Atomic<int> opened{0};
@@ -129,24 +142,29 @@ public:
         return acc_get_num_devices(oacc_device_type());
     }
 
-    explicit OaccDriver(int device_index) : OffloadDriver(backend_name, device_index, memory_of(device_index)) {
+    explicit OaccDriver(int device_index)
+        : OffloadDriver(backend_name, device_index, memory_of(device_index)) {
         has_async_streams = true;
         copies_between_siblings = false;
         properties.is_gpu = oacc_device_type() != acc_device_host;
         properties.max_barrier_block_size = 1;
-        const char* model = properties.is_gpu ? acc_get_property_string(index, oacc_device_type(), acc_property_name) : "OpenACC's host fallback";
-        std::snprintf(properties.description, sizeof properties.description, "%s", model ? model : "a GPU through OpenACC");
+        const char* model = properties.is_gpu
+                                ? acc_get_property_string(index, oacc_device_type(), acc_property_name)
+                                : "OpenACC's host fallback";
+        std::snprintf(properties.description, sizeof properties.description, "%s",
+                      model ? model : "a GPU through OpenACC");
     }
 
     Stream* make_stream() override { return new OaccStream{*this}; }
 
 private:
     static Index memory_of(int device) {
-        return oacc_device_type() == acc_device_host ? physical_memory_bytes() : static_cast<Index>(acc_get_property(device, oacc_device_type(), acc_property_memory));
+        return oacc_device_type() == acc_device_host
+                   ? physical_memory_bytes()
+                   : static_cast<Index>(acc_get_property(device, oacc_device_type(), acc_property_memory));
     }
 };
 
-}
-
+} // namespace suri::inline SURI_ABI::detail
 
 #endif

@@ -12,7 +12,8 @@ namespace suri::inline SURI_ABI::detail {
 /// A grid as plain words. Given a lambda, a compiler would try to map what it captures.
 template <class Grid>
 struct PackedGrid {
-    static_assert(std::is_trivially_copyable_v<Grid>, "an offloaded kernel can capture only Views and other trivially copyable values");
+    static_assert(std::is_trivially_copyable_v<Grid>,
+                  "an offloaded kernel can capture only Views and other trivially copyable values");
 
     explicit PackedGrid(const Grid& grid) { std::memcpy(bytes, &grid, sizeof grid); }
     SURI_INLINE const Grid& get() const { return *reinterpret_cast<const Grid*>(bytes); }
@@ -21,10 +22,14 @@ struct PackedGrid {
 };
 
 template <int N, class K>
-Index item_count(const ElementGrid<N, K>& grid) { return grid.extent.size(); }
+Index item_count(const ElementGrid<N, K>& grid) {
+    return grid.extent.size();
+}
 
 template <class V, class Function>
-Index item_count(const StoreGrid<V, Function>& grid) { return grid.out.size(); }
+Index item_count(const StoreGrid<V, Function>& grid) {
+    return grid.out.size();
+}
 
 template <int N, class K, int... D>
 SURI_INLINE void run_item(const ElementGrid<N, K>& grid, Index item, std::integer_sequence<int, D...>) {
@@ -39,15 +44,21 @@ SURI_INLINE void run_item(const StoreGrid<V, Function>& grid, Index item, std::i
 }
 
 template <int N, class K>
-SURI_INLINE void run_item(const ElementGrid<N, K>& grid, Index item) { run_item(grid, item, std::make_integer_sequence<int, N>{}); }
+SURI_INLINE void run_item(const ElementGrid<N, K>& grid, Index item) {
+    run_item(grid, item, std::make_integer_sequence<int, N>{});
+}
 
 template <class V, class Function>
-SURI_INLINE void run_item(const StoreGrid<V, Function>& grid, Index item) { run_item(grid, item, std::make_integer_sequence<int, V::rank()>{}); }
+SURI_INLINE void run_item(const StoreGrid<V, Function>& grid, Index item) {
+    run_item(grid, item, std::make_integer_sequence<int, V::rank()>{});
+}
 
 template <int N, class K>
-SURI_INLINE void run_thread(const ThreadGrid<N, K>& grid, Index block, int rank, std::byte* shared, BlockContext& context) {
+SURI_INLINE void run_thread(const ThreadGrid<N, K>& grid, Index block, int rank, std::byte* shared,
+                            BlockContext& context) {
     context.thread = ThreadNumber{rank};
-    const Position<N> position{grid.blocks, grid.block_size, coordinates_of(block, grid.blocks), coordinates_of(rank, grid.block_size), rank};
+    const Position<N> position{grid.blocks, grid.block_size, coordinates_of(block, grid.blocks),
+                               coordinates_of(rank, grid.block_size), rank};
     grid.kernel.on_host({shared, shared + K::fixed_bytes}, Thread<N>{position, &context});
 }
 
@@ -57,7 +68,9 @@ struct SharedSlices {
 
     template <class Grid>
     SharedSlices(const Grid& grid, Index extra_bytes, Index most)
-        : stride(round_up(larger<Index>(decltype(grid.kernel)::fixed_bytes + grid.sized_shared_bytes + extra_bytes, 1), shared_alignment)),
+        : stride(round_up(
+              larger<Index>(decltype(grid.kernel)::fixed_bytes + grid.sized_shared_bytes + extra_bytes, 1),
+              shared_alignment)),
           count(smaller(smaller(grid.blocks.size(), most), budget / stride)) {}
 
     Index stride, count;
@@ -67,12 +80,16 @@ struct SharedSlices {
 struct OffloadAlignment {
     static constexpr Index padding = 256;
 
-    static void* align(void* base) { return base ? static_cast<char*>(base) + (-reinterpret_cast<Index>(base) & (padding - 1)) : nullptr; }
+    static void* align(void* base) {
+        return base ? static_cast<char*>(base) + (-reinterpret_cast<Index>(base) & (padding - 1)) : nullptr;
+    }
 };
 
 [[noreturn]] SURI_COLD inline void fail_barrier(const Driver& driver, Index threads, int granted) {
-    fail("a thread kernel reached a barrier in a block of %td threads, but %s runs only %d of them at once. Its results are not "
-         "valid. A block kernel (for_each_block) has no such limit", threads, driver.name, granted);
+    fail("a thread kernel reached a barrier in a block of %td threads, but %s runs only %d of them at once. "
+         "Its results are not "
+         "valid. A block kernel (for_each_block) has no such limit",
+         threads, driver.name, granted);
 }
 
 /// A device of OpenMP or OpenACC. Neither has a portable way to pin or to manage memory.
@@ -85,7 +102,8 @@ public:
     }
 
 protected:
-    OffloadDriver(const char* backend_name, int device_index, Index memory_bytes) : DeviceDriver(backend_name, device_index), pool_(*this, memory_bytes) {
+    OffloadDriver(const char* backend_name, int device_index, Index memory_bytes)
+        : DeviceDriver(backend_name, device_index), pool_(*this, memory_bytes) {
         properties.has_managed_memory = false;
         properties.warp_size = 1;
         properties.max_shared_bytes = Index{64} << 10;
@@ -97,4 +115,4 @@ private:
     Pool pool_;
 };
 
-}
+} // namespace suri::inline SURI_ABI::detail

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
-// The devices, memory and copies of OpenMP's target constructs. Its calls block, so the queue's thread makes them.
+// The devices, memory and copies of OpenMP's target constructs. Its calls block, so the queue's thread makes
+// them.
 #pragma once
 
 #include <suri/backend/cpu/openmp.hpp>
@@ -10,7 +11,9 @@
 namespace suri::inline SURI_ABI::detail {
 
 /// Without an offload device, the one device of this back end is OpenMP's host fallback.
-inline int omp_device_number(const Driver& driver) { return omp_get_num_devices() > 0 ? driver.index : omp_get_initial_device(); }
+inline int omp_device_number(const Driver& driver) {
+    return omp_get_num_devices() > 0 ? driver.index : omp_get_initial_device();
+}
 
 class Omp5Pool final : public MemoryPool {
 public:
@@ -18,11 +21,14 @@ public:
 
 private:
     void acquire(Allocation& block) override {
-        block.base = omp_target_alloc(static_cast<std::size_t>(block.bytes + OffloadAlignment::padding), omp_device_number(*space.driver));
+        block.base = omp_target_alloc(static_cast<std::size_t>(block.bytes + OffloadAlignment::padding),
+                                      omp_device_number(*space.driver));
         block.data = OffloadAlignment::align(block.base);
     }
 
-    void give_back(Allocation& block) noexcept override { omp_target_free(block.base, omp_device_number(*space.driver)); }
+    void give_back(Allocation& block) noexcept override {
+        omp_target_free(block.base, omp_device_number(*space.driver));
+    }
 };
 
 class Omp5Stream final : public Stream {
@@ -30,19 +36,27 @@ public:
     using Stream::Stream;
 
     void copy(const CopyPlan& plan) override {
-        const auto number_of = [](const Space* space) { return space->driver && !space->host_can_access() ? omp_device_number(*space->driver) : omp_get_initial_device(); };
+        const auto number_of = [](const Space* space) {
+            return space->driver && !space->host_can_access() ? omp_device_number(*space->driver)
+                                                              : omp_get_initial_device();
+        };
         const auto size = [](Index value) { return static_cast<std::size_t>(value); };
         const int source = number_of(plan.from_space), target = number_of(plan.to_space);
         const CopyPlan::Dimension rows = plan.dimension(0);
-        const bool pitched = plan.rank >= 1 && rows.from_stride >= plan.row_bytes && rows.to_stride >= plan.row_bytes;
+        const bool pitched =
+            plan.rank >= 1 && rows.from_stride >= plan.row_bytes && rows.to_stride >= plan.row_bytes;
         const std::size_t volume[] = {size(rows.count), size(plan.row_bytes)}, origin[] = {0, 0};
-        const std::size_t from_shape[] = {size(rows.count), size(rows.from_stride)}, to_shape[] = {size(rows.count), size(rows.to_stride)};
+        const std::size_t from_shape[] = {size(rows.count), size(rows.from_stride)},
+                          to_shape[] = {size(rows.count), size(rows.to_stride)};
 
         for (Index number = 0, pieces = plan.pieces(pitched ? 1 : 0); number < pieces; ++number) {
             const auto [from, to] = plan.piece(pitched ? 1 : 0, number);
-            const int status = pitched ? omp_target_memcpy_rect(to, from, 1, 2, volume, origin, origin, to_shape, from_shape, target, source)
-                                       : omp_target_memcpy(to, from, size(plan.row_bytes), 0, 0, target, source);
-            if (status != 0) fail("a copy from OpenMP device %d to %d failed with status %d", source, target, status);
+            const int status = pitched
+                                   ? omp_target_memcpy_rect(to, from, 1, 2, volume, origin, origin, to_shape,
+                                                            from_shape, target, source)
+                                   : omp_target_memcpy(to, from, size(plan.row_bytes), 0, 0, target, source);
+            if (status != 0)
+                fail("a copy from OpenMP device %d to %d failed with status %d", source, target, status);
         }
     }
 };
@@ -54,14 +68,19 @@ public:
     static int count_devices(Message&) { return larger(omp_get_num_devices(), 1); }
 
     // OpenMP cannot tell a device's memory, so the host's stands in as an upper bound for requests.
-    explicit Omp5Driver(int device_index) : OffloadDriver(backend_name, device_index, larger(physical_memory_bytes(), omp_get_num_devices() > 0 ? Index{1} << 38 : 0)) {
+    explicit Omp5Driver(int device_index)
+        : OffloadDriver(backend_name, device_index,
+                        larger(physical_memory_bytes(), omp_get_num_devices() > 0 ? Index{1} << 38 : 0)) {
 #ifndef __clang__ // GCC's runtime copies only to and from the host
         copies_between_siblings = false;
 #endif
         const bool is_fallback = omp_get_num_devices() == 0;
         properties.max_barrier_block_size = smaller(omp_get_thread_limit(), properties.max_block_size);
         if (!is_fallback) probe();
-        std::snprintf(properties.description, sizeof properties.description, "%s", is_fallback ? "OpenMP's host fallback" : properties.is_gpu ? "a GPU through OpenMP" : "a CPU as an OpenMP offload device");
+        std::snprintf(properties.description, sizeof properties.description, "%s",
+                      is_fallback         ? "OpenMP's host fallback"
+                      : properties.is_gpu ? "a GPU through OpenMP"
+                                          : "a CPU as an OpenMP offload device");
     }
 
     Stream* make_stream() override { return new Omp5Stream{*this}; }
@@ -82,6 +101,6 @@ private:
     }
 };
 
-}
+} // namespace suri::inline SURI_ABI::detail
 
 #endif

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: MPL-2.0
+// Each thread of a CPU, and each block of a device, counts in bins of its own and adds them up at the end.
+#pragma once
+
+#include <suri/algorithm/operands.hpp>
+#include <suri/backend/cpu/host_executor.hpp>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+struct KeyIsBin {
+    template <class T>
+    SURI_HOST_DEVICE SURI_INLINE T operator()(T key) const {
+        static_assert(
+            std::is_integral_v<T>,
+            "keys that are no integers need a function that gives their bin, such as suri::EvenBins");
+        return key;
+    }
+};
+
+template <class In, class Bins, class BinOf>
+struct Histogram {
+    using Count = typename Bins::value_type;
+    enum : int { threads = 256, batch = 8, most_device_bins = 8192, most_host_bins = 1 << 18 };
+
+    /// Out of range is bins.size(): private bins have one more, so that no branch is needed.
+    SURI_FN SURI_INLINE Index bin_at(Index i) const {
+        return static_cast<Index>(
+            smaller(static_cast<std::uint64_t>(bin_of(in[i])), static_cast<std::uint64_t>(bins.size())));
+    }
+
+    /// As an element kernel, for more bins than private memory holds.
+    SURI_FN void operator()(Index i) const {
+        if (const Index bin = bin_at(i); bin < bins.size()) atomic_add(bins[bin], 1);
+    }
+
+    SURI_FN void operator()(Block<threads> block, View<unsigned> own) const {
+        block.for_each(own.size(), [&](Index bin) { own[bin] = 0; });
+        block.for_each_thread([&](const Position<1>& thread) {
+            const Index step = thread.grid_size();
+            Index i = thread.global();
+            for (; i + (batch - 1) * step < in.size(); i += batch * step) {
+                int found[batch]; // all loads first
+                for (int k = 0; k < batch; ++k) found[k] = static_cast<int>(bin_at(i + k * step));
+                for (const int bin : found) atomic_add(own[bin], 1, Scope::block);
+            }
+            for (; i < in.size(); i += step) atomic_add(own[bin_at(i)], 1, Scope::block);
+        });
+        block.for_each(bins.size(), [&](Index bin) {
+            if (own[bin] != 0) atomic_add(bins[bin], static_cast<Count>(own[bin]));
+        });
+    }
+
+    In in;
+    Bins bins;
+    BinOf bin_of;
+};
+
+template <class H>
+struct HostHistogram {
+    void operator()(Stream& stream) const {
+        const Index size = histogram.in.size();
+        // A piece must be worth its bins, and must not overflow them.
+        const Index pieces = larger(
+            smaller<Index>(4 * stream.driver.properties.compute_units, size / (16 * histogram.bins.size())),
+            divide_up(size, Index{1} << 31));
+        const Index piece = divide_up(size, pieces);
+        host_driver_of(stream).parallel_for(pieces, [&](Index first, Index last) {
+            for (Index p = first; p < last; ++p)
+                histogram.bins.size() < 1024 ? count<4>(p * piece, smaller((p + 1) * piece, size))
+                                             : count<1>(p * piece, smaller((p + 1) * piece, size));
+        });
+    }
+
+    /// Neighbours use different copies of the bins, or equal keys would wait for each other's increments.
+    template <Index Copies>
+    SURI_KERNEL_LOOP void count(Index begin, Index end) const {
+        LocalCopy<H> h = histogram;
+        const Index bins = h.bins.size(), stride = round_up(bins + 1, 16) | 16;
+        SharedBytes storage{Copies * stride * 4};
+        auto* __restrict own = static_cast<unsigned*>(
+            std::memset(storage.data(), 0, static_cast<std::size_t>(Copies * stride * 4)));
+        const auto bin_at = [&](Index i) {
+            return static_cast<Index>(
+                smaller(static_cast<std::uint64_t>(h.bin_of(h.in[i])), static_cast<std::uint64_t>(bins)));
+        };
+        Index i = begin;
+        for (; i + Copies <= end; i += Copies)
+            for (Index copy = 0; copy < Copies; ++copy) ++own[copy * stride + bin_at(i + copy)];
+        for (; i < end; ++i) ++own[bin_at(i)];
+        for (Index bin = 0; bin < bins; ++bin) {
+            unsigned total = 0;
+            for (Index copy = 0; copy < Copies; ++copy) total += own[copy * stride + bin];
+            if (total != 0) atomic_add(h.bins[bin], static_cast<typename H::Count>(total));
+        }
+    }
+
+    H histogram;
+};
+
+template <class E, class H>
+void count_with(QueueState& queue, H kernel, const Label& label) {
+    const Index size = kernel.in.size(), bins = kernel.bins.size();
+    if (bins > (E::on_host ? H::most_host_bins : H::most_device_bins))
+        return launch_elements<E>(queue, launch_size(Extent{size}, label), detail::bind(std::move(kernel)));
+    if constexpr (E::on_host) {
+        HostHistogram<H> work{std::move(kernel)};
+        queue.submit(Work::of(work, label));
+    } else {
+        const Index resident = larger(8 * queue.driver.properties.compute_units, 256);
+        const Index blocks = larger(smaller(resident, divide_up(size, H::threads * H::batch)), size >> 30);
+        const auto own = shared<unsigned>(bins + 1);
+        launch_blocks<E, H::threads>(queue, launch_size(Extent{blocks}, label),
+                                     detail::bind(std::move(kernel), own));
+    }
+}
+
+} // namespace detail
+
+/// Gives the bin of a value among `count` equal ones that cover [least, most), and -1 for any other, or NaN.
+template <class T>
+struct EvenBins {
+    SURI_HOST_DEVICE SURI_INLINE Index operator()(T value) const {
+        using Real = std::conditional_t<std::is_floating_point_v<T>, T, double>;
+        if (!(value >= least && value < most)) return -1;
+        const Real offset = static_cast<Real>(value) - static_cast<Real>(least);
+        return detail::smaller(static_cast<Index>(offset * static_cast<Real>(count) /
+                                                  (static_cast<Real>(most) - static_cast<Real>(least))),
+                               count - 1);
+    }
+
+    T least, most;
+    Index count;
+};
+
+template <class T>
+EvenBins(T, T, Index) -> EvenBins<T>;
+
+/// Sets bins[b] to the number of elements for which bin_of gives b. Those that fit no bin are left out.
+template <class B, class In, class Out, class BinOf = detail::KeyIsBin, class = detail::ThisCompiler>
+void histogram(const Queue<B>& queue, const In& in, Out&& bins, BinOf bin_of = {}, const Label& label = {}) {
+    detail::QueueState& state = queue.state();
+    auto from = detail::as_line(detail::input_of(state, in));
+    auto to = detail::as_line(detail::output_of(state, bins));
+    using H = detail::Histogram<decltype(from), decltype(to), BinOf>;
+    static_assert(detail::Word<typename H::Count>, "bins are 32- or 64-bit integers");
+    detail::require_separate("histogram", from, to);
+    if (sizeof(typename H::Count) == 4 && from.size() >> (std::is_signed_v<typename H::Count> ? 31 : 32) != 0)
+        detail::fail("%td elements could overflow 32-bit bins: use 64-bit ones", from.size());
+    queue.fill(to, 0, label);
+    if (from.empty() || to.empty()) return;
+
+    H kernel{from, to, std::move(bin_of)};
+    detail::with_launcher<B>(state.driver, label,
+                             [&]<class E>(E) { detail::count_with<E>(state, std::move(kernel), label); });
+    detail::wait_unless_owned(state, from, to);
+}
+
+} // namespace suri::inline SURI_ABI

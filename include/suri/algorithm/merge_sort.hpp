@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MPL-2.0
+// A stable merge sort made of element kernels, so that it runs on any device. Each element of a launch is a
+// tile of the output, which finds its inputs by a binary search; even the last merge thus uses every thread.
+#pragma once
+
+#include <suri/algorithm/sort_items.hpp>
+
+namespace suri::inline SURI_ABI::detail {
+
+template <class Items, class Less>
+struct MergePass {
+    SURI_FN void operator()(Index number) const {
+        const Index begin = number * tile, end = smaller(begin + tile, from.keys.size());
+        if (run == 0) {
+            for (Index first = begin; first < end; first += first_run)
+                to.insertion_sort(from, first, smaller(first + first_run, end), less);
+        } else {
+            for (Index first = begin; first < end; first += 2 * run)
+                merge(first, smaller(first + 2 * run, end));
+        }
+    }
+
+    /// Writes to[begin, end), which lies within one pair of runs.
+    SURI_FN SURI_INLINE void merge(Index begin, Index end) const {
+        const Index size = from.keys.size(), pair = begin & ~(2 * run - 1);
+        const Index middle = smaller(pair + run, size), last = smaller(middle + run, size);
+        // Of the outputs before `begin`, the left run gave those before `left`.
+        Index left = larger(pair, begin - (last - middle));
+        for (Index high = smaller(begin, middle); left < high;) {
+            const Index probe = left + (high - left) / 2;
+            if (less(from.keys[middle + (begin - 1 - probe)], from.keys[probe]))
+                high = probe;
+            else
+                left = probe + 1;
+        }
+        Index right = middle + (begin - left), place = begin;
+        for (; place < end && left < middle && right < last; ++place) {
+            const Index takes_right = less(from.keys[right], from.keys[left]) ? 1 : 0;
+            to.set(place, from,
+                   left +
+                       ((right - left) & -takes_right)); // arithmetic, since a branch would be mispredicted
+            right += takes_right;
+            left += 1 - takes_right;
+        }
+        for (Index rest = left < middle ? left : right; place < end; ++place, ++rest)
+            to.set(place, from, rest);
+    }
+
+    enum : Index { first_run = 8 };
+
+    Items from, to;
+    Index run; ///< the length of the sorted runs in `from`, or 0 for the pass that makes the first ones
+    Index tile;
+    Less less;
+};
+
+template <class E, class Items, class Less>
+void merge_sort(QueueState& queue, const Items& items, const Items& spare, const Less& less,
+                const Label& label) {
+    using Pass = MergePass<Items, Less>;
+    const Index size = items.keys.size(), tile = E::on_host ? 1024 : Index{Pass::first_run};
+    const auto launch = [&](const Items& from, const Items& to, Index run) {
+        launch_elements<E>(queue, launch_size(Extent{divide_up(size, tile)}, label),
+                           detail::bind(Pass{from, to, run, tile, less}));
+    };
+    // The first pass writes to the side from which the merges will end up in `items`.
+    bool in_spare = false;
+    for (Index run = Pass::first_run; run < size; run *= 2) in_spare = !in_spare;
+    launch(items, in_spare ? spare : items, 0);
+    for (Index run = Pass::first_run; run < size; run *= 2, in_spare = !in_spare)
+        launch(in_spare ? spare : items, in_spare ? items : spare, run);
+}
+
+} // namespace suri::inline SURI_ABI::detail

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: MPL-2.0
+// Reductions that find or count elements.
+#pragma once
+
+#include <suri/algorithm/reduce.hpp>
+
+namespace suri::inline SURI_ABI {
+
+/// An element and its row-major number, which is -1 if there are no elements.
+template <class T>
+struct Found {
+    T value;
+    Index index;
+};
+
+namespace detail {
+
+template <class V>
+struct Numbered {
+    template <class... Indices>
+    SURI_HOST_DEVICE SURI_INLINE Found<typename V::value_type> operator()(Indices... at) const {
+        return {view(at...), linear_of(Extent<V::rank()>{at...}, view.extent())};
+    }
+
+    V view;
+};
+
+/// Keeps the earlier of equals, and a number over a NaN.
+template <bool WantsLeast>
+struct Better {
+    template <class T>
+    SURI_HOST_DEVICE SURI_INLINE Found<T> operator()(const Found<T>& a, const Found<T>& b) const {
+        bool replaces = WantsLeast ? b.value < a.value : a.value < b.value;
+        if constexpr (std::is_floating_point_v<T>)
+            replaces =
+                replaces || (a.value != a.value && b.value == b.value); // NOLINT(misc-redundant-expression)
+        return replaces || a.index < 0 ? b : a;
+    }
+};
+
+template <bool WantsLeast, class B, class In, class = ThisCompiler>
+auto find_best(const Queue<B>& queue, const In& in, const Label& label) {
+    auto view = input_of(queue.state(), in);
+    using V = decltype(view);
+    return suri::transform_reduce(queue, view.extent(), Found<typename V::value_type>{{}, -1},
+                                  Better<WantsLeast>{}, Numbered<V>{view}, label);
+}
+
+template <class V, class Predicate>
+struct OneIf {
+    template <class... Indices>
+    SURI_FN SURI_INLINE Index operator()(Indices... at) const {
+        return predicate(view(at...)) ? 1 : 0;
+    }
+
+    V view;
+    Predicate predicate;
+};
+
+template <class T>
+struct EqualTo {
+    SURI_HOST_DEVICE bool operator()(const T& other) const { return other == value; }
+
+    T value;
+};
+
+} // namespace detail
+
+/// The first least element. NaNs are passed over, unless there is nothing else.
+template <class B, class In, class = detail::ThisCompiler>
+auto min_element(const Queue<B>& queue, const In& in, const Label& label = {}) {
+    return detail::find_best<true>(queue, in, label);
+}
+
+template <class B, class In, class = detail::ThisCompiler>
+auto max_element(const Queue<B>& queue, const In& in, const Label& label = {}) {
+    return detail::find_best<false>(queue, in, label);
+}
+
+template <class B, class In, class Predicate, class = detail::ThisCompiler>
+Index count_if(const Queue<B>& queue, const In& in, Predicate predicate, const Label& label = {}) {
+    auto view = detail::input_of(queue.state(), in);
+    return suri::transform_reduce(queue, view.extent(), Index{0}, Plus{},
+                                  detail::OneIf<decltype(view), Predicate>{view, std::move(predicate)},
+                                  label);
+}
+
+template <class B, class In, class = detail::ThisCompiler>
+Index count(const Queue<B>& queue, const In& in, const detail::ValueOf<In>& value, const Label& label = {}) {
+    return suri::count_if(queue, in, detail::EqualTo<detail::ValueOf<In>>{value}, label);
+}
+
+} // namespace suri::inline SURI_ABI

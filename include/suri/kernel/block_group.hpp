@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: MPL-2.0
+#pragma once
+
+#include <suri/core/error.hpp>
+#include <suri/kernel/atomic.hpp>
+#include <suri/kernel/warp.hpp>
+
+namespace suri::inline SURI_ABI {
+
+/// What the threads of a thread kernel's block do together. It is part of Thread<N>, and needs no rank.
+class BlockGroup {
+public:
+    SURI_HOST_DEVICE explicit BlockGroup(detail::BlockContext* context) : context_(context) {}
+
+    SURI_FN SURI_INLINE int thread_rank() const { return detail::rank_in_block(context_); }
+    SURI_FN SURI_INLINE int thread_count() const { return detail::size_of_block(context_); }
+    SURI_FN SURI_INLINE Warp warp() const { return Warp{context_}; }
+
+    /// Waits until every thread of the block has called this or returned.
+    SURI_FN SURI_INLINE void sync() const { context_ = detail::barrier(context_); }
+
+    /// A barrier that counts the threads for which the predicate holds.
+    SURI_FN SURI_INLINE int sync_count(bool predicate) const {
+#ifdef SURI_GPU_PASS
+        return __syncthreads_count(predicate);
+#else
+        int& votes = context_->scratch->votes;
+        if (predicate) atomic_add(votes, 1, Scope::block);
+        sync();
+        const int count = atomic_load(votes, Scope::block);
+        sync();
+        if (predicate) atomic_sub(votes, 1, Scope::block); // before this thread reaches the next barrier
+        return count;
+#endif
+    }
+
+    SURI_FN SURI_INLINE bool sync_any(bool predicate) const { return sync_count(predicate) != 0; }
+    SURI_FN SURI_INLINE bool sync_all(bool predicate) const { return sync_count(!predicate) == 0; }
+
+    // The rest needs every thread of the block, and includes barriers. Collectives keep the threads' order.
+
+    /// Runs `step` on one thread, after what the block did before and before what it does next.
+    template <class Step>
+    SURI_FN SURI_INLINE void once(Step&& step) const {
+        sync();
+        if (thread_rank() == 0) step();
+        sync();
+    }
+
+    template <class T>
+    SURI_FN SURI_INLINE T broadcast(const T& value, int source) const {
+        T* const slots = scratch<T>();
+        if (thread_rank() == source) slots[0] = value;
+        sync();
+        const T result = slots[0];
+        sync();
+        return result;
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE T reduce(const T& value, Op op = {}) const {
+        return combine_warps(warp().reduce(value, op), warp_count(), op);
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE T inclusive_scan(const T& value, Op op = {}) const {
+        const T in_warp = warp().inclusive_scan(value, op);
+        const T earlier = combine_warps(in_warp, warp().index(), op);
+        return warp().index() == 0 ? in_warp : static_cast<T>(op(earlier, in_warp));
+    }
+
+    template <class T, class Op = Plus>
+    SURI_FN SURI_INLINE T exclusive_scan(const T& value, const std::type_identity_t<T>& initial,
+                                         Op op = {}) const {
+        const T in_warp = warp().inclusive_scan(value, op);
+        const T before_in_warp = warp().shuffle_up(in_warp, 1);
+        const T earlier = combine_warps(in_warp, warp().index(), op);
+        if (thread_rank() == 0) return initial;
+        return static_cast<T>(op(initial, warp().lane() == 0 ? earlier
+                                          : warp().index() == 0
+                                              ? before_in_warp
+                                              : static_cast<T>(op(earlier, before_in_warp))));
+    }
+
+    /// Room for 32 values, which the whole block shares.
+    template <class T>
+    SURI_FN SURI_INLINE T* scratch() const {
+        static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= 256 && alignof(T) <= 64,
+                      "a block's collectives take trivially copyable values of up to 256 bytes");
+#ifdef SURI_GPU_PASS
+        __shared__ detail::RawArray<T, detail::scratch_slots> slots;
+        return slots.data();
+#else
+        return reinterpret_cast<T*>(context_->scratch->bytes);
+#endif
+    }
+
+private:
+    SURI_FN SURI_INLINE int warp_count() const {
+        return (thread_count() + warp().size() - 1) / warp().size();
+    }
+
+    /// Combines what the last lanes of the first `count` warps hold. More than 32 warps take several rounds.
+    template <class T, class Op>
+    SURI_FN SURI_INLINE T combine_warps(T value, int count, const Op& op) const {
+        T* const slots = scratch<T>();
+        T total = value;
+        for (int first = 0; first < warp_count(); first += detail::scratch_slots) {
+            const int slot = warp().index() - first;
+            if (slot >= 0 && slot < detail::scratch_slots && warp().lane() == warp().lanes() - 1)
+                slots[slot] = value;
+            sync();
+            for (int k = 0; k < detail::smaller(count - first, int{detail::scratch_slots}); ++k)
+                total = first + k == 0 ? slots[0] : static_cast<T>(op(total, slots[k]));
+            sync();
+        }
+        return total;
+    }
+
+    mutable detail::BlockContext* context_; ///< null on a GPU
+};
+
+/// The calling thread's block, for a function that a thread kernel calls without handing its Thread on.
+template <class Unused = void>
+SURI_FN SURI_INLINE BlockGroup this_block() {
+    static_assert(
+        !(SURI_HAS_OMP5 || SURI_HAS_OACC) || !std::is_void_v<Unused>,
+        "offload devices have no thread-local storage, so with omp5 or oacc pass the BlockGroup or Warp on");
+#ifdef SURI_GPU_PASS
+    return BlockGroup{nullptr};
+#else
+    SURI_REQUIRE(detail::running_block != nullptr,
+                 detail::fail("this_block() and this_warp() work only inside a thread kernel"));
+    return BlockGroup{detail::running_block};
+#endif
+}
+
+template <class Unused = void>
+SURI_FN SURI_INLINE Warp this_warp() {
+    return this_block<Unused>().warp();
+}
+
+} // namespace suri::inline SURI_ABI

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MPL-2.0
+// Conversions between Views and std::mdspan, where the standard library has it.
+#pragma once
+
+#include <suri/core/view.hpp>
+
+#include <version>
+
+#ifdef __cpp_lib_mdspan
+#include <array>
+#include <mdspan>
+
+namespace suri::inline SURI_ABI {
+
+/// The view's strides must be above 0.
+template <class T, int N, Layout L>
+auto to_mdspan(const View<T, N, L>& view) {
+    using Extents = std::dextents<Index, N>;
+    std::array<Index, N> extents, strides;
+    for (int d = 0; d < N; ++d) {
+        extents[static_cast<std::size_t>(d)] = view.extent(d);
+        strides[static_cast<std::size_t>(d)] = view.stride(d);
+    }
+    return std::mdspan<T, Extents, std::layout_stride>{view.data(), {Extents{extents}, strides}};
+}
+
+/// A View for layout_right, else a StridedView, of host memory. Device::wrap makes it a device's.
+template <class T, class Extents, class MdLayout>
+auto to_view(const std::mdspan<T, Extents, MdLayout>& span) {
+    constexpr int rank = static_cast<int>(Extents::rank());
+    Extent<rank> extent, strides;
+    for (int d = 0; d < rank; ++d) {
+        extent[d] = static_cast<Index>(span.extent(static_cast<std::size_t>(d)));
+        strides[d] = static_cast<Index>(span.stride(static_cast<std::size_t>(d)));
+    }
+    return View<T, rank, std::is_same_v<MdLayout, std::layout_right> ? Layout::rows : Layout::strided>{
+        span.data_handle(), extent, strides};
+}
+
+} // namespace suri::inline SURI_ABI
+
+#endif

@@ -1,0 +1,5 @@
+// SPDX-License-Identifier: MPL-2.0
+// Random numbers for kernels.
+#pragma once
+
+#include <suri/kernel/philox.hpp>
