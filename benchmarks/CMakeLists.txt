@@ -16,3 +16,5 @@ endif()
 foreach(device IN LISTS suri_devices)
   suri_test_on(${device} benchmark.babelstream babelstream --arraysize 100003 --numtimes 3)
 endforeach()
+
+add_subdirectory(suite)

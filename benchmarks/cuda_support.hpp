@@ -39,6 +39,7 @@ public:
     }
 
     T* get() const { return memory_.get(); }
+    std::size_t bytes() const { return size_ * sizeof(T); }
     void write(const std::vector<T>& values) const {
         check(cudaMemcpy(get(), values.data(), size_ * sizeof(T), cudaMemcpyDefault));
     }

@@ -10,8 +10,10 @@ add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 target_compile_features(test_main PUBLIC cxx_std_20)
 target_compile_definitions(test_main PUBLIC $<$<VERSION_GREATER_EQUAL:${Catch2_VERSION},3>:SURI_TEST_CATCH_3>)
-if(NOT MSVC) # Optimising Catch2 takes longer than all its tests run.
-  target_compile_options(test_main PRIVATE -O0)
+if(NOT MSVC)
+  target_compile_options(test_main PRIVATE -O0) # Optimising Catch2 takes longer than all its tests run.
+  # A new clang reports a call inside libstdc++ 12's std::stable_sort.
+  target_compile_options(test_main INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endif()
 
 if(CMAKE_CXX_COMPILER MATCHES "hipcc[^/]*$") # ROCm 5.2's compiler crashes on <regex> when it reads it as HIP.

@@ -34,7 +34,8 @@ struct Better {
         if constexpr (std::is_floating_point_v<T>)
             replaces =
                 replaces || (a.value != a.value && b.value == b.value); // NOLINT(misc-redundant-expression)
-        return replaces || a.index < 0 ? b : a;
+        replaces = replaces || a.index < 0;
+        return {replaces ? b.value : a.value, replaces ? b.index : a.index};
     }
 };
 

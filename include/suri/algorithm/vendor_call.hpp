@@ -6,6 +6,9 @@
 
 #ifdef SURI_GPU_COMPILER
 #include <suri/backend/gpu/gpu_stream.hpp>
+#ifdef SURI_ENABLE_HIP
+#include <iostream> // which rocPRIM 5 uses without including it
+#endif
 #endif
 
 namespace suri::inline SURI_ABI::detail {

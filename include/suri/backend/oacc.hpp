@@ -33,10 +33,11 @@ inline void oacc_refuse_meeting(BlockContext& context, Meeting) {
     if (context.size > 1) *static_cast<OaccLane&>(context).refused = context.size;
 }
 
+/// Not inlined: GCC 12 crashes when it has to hand a kernel's hoisted values to the lanes.
 #pragma acc routine seq
 template <class Grid>
-[[gnu::flatten]] void oacc_thread(const PackedGrid<Grid>& packed, Index block, int rank, int threads,
-                                  std::byte* slice, int* refused) {
+[[gnu::flatten, gnu::noinline]] void oacc_thread(const PackedGrid<Grid>& packed, Index block, int rank,
+                                                 int threads, std::byte* slice, int* refused) {
     OaccLane lane;
     lane.refused = refused;
     lane.meet = &oacc_refuse_meeting;

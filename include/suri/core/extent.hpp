@@ -40,6 +40,9 @@ struct Extent {
 };
 
 template <class... Integers>
+#if defined(__clang__) && __clang_major__ < 22 // which would take the guide for a host function
+SURI_HOST_DEVICE
+#endif
 Extent(Integers...) -> Extent<sizeof...(Integers)>;
 
 /// The number of blocks of size `block` that cover `n` elements.

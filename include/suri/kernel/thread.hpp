@@ -9,10 +9,10 @@ namespace suri::inline SURI_ABI {
 
 /// The first parameter of a thread kernel.
 template <int N = 1>
-class Thread : public Position<N>, public BlockGroup {
+class Thread : public BlockGroup, public Position<N> {
 public:
     SURI_HOST_DEVICE Thread(const Position<N>& position, detail::BlockContext* context)
-        : Position<N>(position), BlockGroup(context) {}
+        : BlockGroup(context), Position<N>(position) {}
 
     /// The block's threads share the elements of `size`, an integer or an Extent. There is no barrier.
     template <class Size, class Function>

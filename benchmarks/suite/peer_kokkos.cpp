@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: MPL-2.0
+// Kokkos, on its default host execution space.
+#include "cpu_peer.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_Random.hpp>
+#include <Kokkos_ScatterView.hpp>
+#include <Kokkos_Sort.hpp>
+
+namespace bench {
+namespace {
+
+using Space = Kokkos::DefaultHostExecutionSpace;
+using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
+using Teams = Kokkos::TeamPolicy<Space>;
+
+template <int N>
+using Box = Kokkos::MDRangePolicy<Space, Kokkos::Rank<N>, Kokkos::IndexType<Index>>;
+
+template <class T>
+using Unmanaged = Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+template <class T>
+using Scratch = Kokkos::View<T, Space::scratch_memory_space, Kokkos::MemoryUnmanaged>;
+
+const Kokkos::ScopeGuard started{Kokkos::InitializationSettings{}.set_disable_warnings(true)};
+
+struct KokkosLoops {
+    template <class Body>
+    static void each(Index n, Body body) {
+        Kokkos::parallel_for(Range{0, n}, body);
+    }
+
+    template <class Body>
+    static void each(Index ny, Index nx, Body body) {
+        Kokkos::parallel_for(Box<2>{{0, 0}, {ny, nx}}, body);
+    }
+
+    template <class Body>
+    static void each(Index nz, Index ny, Index nx, Body body) {
+        Kokkos::parallel_for(Box<3>{{0, 0, 0}, {nz, ny, nx}}, body);
+    }
+
+    template <class T, class Term>
+    static T sum(Index n, Term term) {
+        T total = 0;
+        Kokkos::parallel_reduce(Range{0, n}, [=](Index i, T& partial) { partial += term(i); }, total);
+        return total;
+    }
+
+    template <class T>
+    static void atomic_add(T& target, T value) {
+        Kokkos::atomic_add(&target, value);
+    }
+};
+
+Side normal(Index n) {
+    return host_normal(n, [n, pool = Kokkos::Random_XorShift64_Pool<Space>{1}](float* out) {
+        constexpr Index batch = 1024;
+        KokkosLoops::each((n + batch - 1) / batch, [=](Index number) {
+            auto generator = pool.get_state();
+            for (Index i = number * batch; i < std::min(n, (number + 1) * batch); ++i)
+                out[i] = static_cast<float>(generator.normal());
+            pool.free_state(generator);
+        });
+    });
+}
+
+Side tiled_product(Index n) {
+    const Index m = square_side(n, 16);
+    using Tile = Scratch<float[16][16]>;
+    return host_product(m, [=](float* c, const float* a, const float* b) {
+        const auto teams = Teams{static_cast<int>(m / 16 * (m / 16)), Kokkos::AUTO}.set_scratch_size(
+            0, Kokkos::PerTeam(3 * Tile::shmem_size()));
+        Kokkos::parallel_for(teams, [=](const Teams::member_type& team) {
+            const Index top = team.league_rank() / (m / 16) * 16, left = team.league_rank() % (m / 16) * 16;
+            const Tile tile_a{team.team_scratch(0)}, tile_b{team.team_scratch(0)}, sum{team.team_scratch(0)};
+            const auto phase = [&](auto body) {
+                Kokkos::parallel_for(Kokkos::TeamThreadRange(team, 16), [&](int y) {
+                    Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, 16), [&](int x) { body(y, x); });
+                });
+                team.team_barrier();
+            };
+            phase([&](int y, int x) { sum(y, x) = 0; });
+            for (Index k0 = 0; k0 < m; k0 += 16) {
+                phase([&](int y, int x) {
+                    tile_a(y, x) = a[(top + y) * m + k0 + x], tile_b(y, x) = b[(k0 + y) * m + left + x];
+                });
+                phase([&](int y, int x) {
+                    float total = sum(y, x);
+                    for (int k = 0; k < 16; ++k) total += tile_a(y, k) * tile_b(k, x);
+                    sum(y, x) = total;
+                });
+            }
+            phase([&](int y, int x) { c[(top + y) * m + left + x] = sum(y, x); });
+        });
+    });
+}
+
+Side tree_sum(Index n) {
+    const Index blocks = (n + 255) / 256;
+    using Partials = Scratch<float[256]>;
+    return host_tree_sum(blocks, [=](float* out, const float* in) {
+        const auto teams = Teams{static_cast<int>(blocks), Kokkos::AUTO}.set_scratch_size(
+            0, Kokkos::PerTeam(Partials::shmem_size()));
+        Kokkos::parallel_for(teams, [=](const Teams::member_type& team) {
+            const Partials partial{team.team_scratch(0)};
+            Kokkos::parallel_for(Kokkos::TeamVectorRange(team, 256),
+                                 [&](int t) { partial(t) = in[Index{256} * team.league_rank() + t]; });
+            for (int step = 128; step > 0; step /= 2) {
+                team.team_barrier();
+                Kokkos::parallel_for(Kokkos::TeamVectorRange(team, step),
+                                     [&](int t) { partial(t) += partial(t + step); });
+            }
+            Kokkos::single(Kokkos::PerTeam(team), [&] { out[team.league_rank()] = partial(0); });
+        });
+    });
+}
+
+Side scan(Index n) {
+    return host_mapping<Key>(n, [=](Key* out, const Key* in) {
+        Kokkos::parallel_scan(Range{0, n}, [=](Index i, Key& sum, bool is_final) {
+            sum += in[i];
+            if (is_final) out[i] = sum;
+        });
+    });
+}
+
+Side histogram(Index n) {
+    return host_histogram(n, [=](Key* counts, const Key* keys) {
+        Kokkos::View<Key*, Space> bins{counts, 256};
+        Kokkos::deep_copy(bins, 0);
+        auto scatter = Kokkos::Experimental::create_scatter_view(bins);
+        KokkosLoops::each(n, [=](Index i) { scatter.access()(keys[i]) += 1; });
+        Kokkos::Experimental::contribute(bins, scatter);
+    });
+}
+
+Side allocate(Index n) {
+    const HostArray<float> last{1};
+    return {[=] {
+                const Kokkos::View<float*, Space> values{
+                    Kokkos::view_alloc(Kokkos::WithoutInitializing, "values"), static_cast<std::size_t>(n)};
+                Kokkos::deep_copy(values, 1.5f);
+                **last = values(n - 1);
+            },
+            [=] { return **last; }};
+}
+
+const Library libraries[] = {
+    Loops<KokkosLoops>::streaming("Kokkos"),
+    Loops<KokkosLoops>::others("Kokkos"),
+    {"Kokkos",
+     {{"normal", normal},
+      {"tiled_product", tiled_product},
+      {"tree_sum", tree_sum},
+      {"scan", scan},
+      {"histogram", histogram},
+      {"allocate", allocate},
+      {"sort",
+       [](Index n) {
+           return host_sort(
+               n, [=](Key* keys) { Kokkos::sort(Unmanaged<Key*>{keys, static_cast<std::size_t>(n)}); });
+       }}}},
+};
+
+} // namespace
+} // namespace bench

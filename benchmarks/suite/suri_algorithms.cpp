@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: MPL-2.0
+// suri's side of the workloads that are one algorithm.
+#include "suri_support.hpp"
+
+#include <suri/algorithm.hpp>
+
+using suri::View;
+
+namespace bench {
+namespace {
+
+using Key = std::uint32_t;
+
+Side sort(Index n) {
+    const auto keys = array_of(input<Key>(n)), original = array_of(input<Key>(n));
+    Side side = side_of([](View<Key> view) { suri::sort(queue(), view); }, keys);
+    side.reset = [=] { queue().copy(*original, *keys), queue().wait(); };
+    return side;
+}
+
+const Library library{
+    "suri",
+    {
+        {"reduce",
+         [](Index n) {
+             return side_of([](View<float> out, View<float> in) { suri::reduce_into(queue(), out, in, 0); },
+                            Array<float>{1}, array_of(input<float>(n)));
+         }},
+        {"scan",
+         [](Index n) {
+             return side_of([](View<Key> out, View<Key> in) { suri::inclusive_scan(queue(), in, out); },
+                            Array<Key>{n}, array_of(input<Key>(n)));
+         }},
+        {"sort", sort},
+        {"histogram",
+         [](Index n) {
+             return side_of([](View<Key> bins, View<Key> keys) { suri::histogram(queue(), keys, bins); },
+                            Array<Key>{256}, array_of(input<Key>(n, 0, 8)));
+         }},
+    }};
+
+} // namespace
+} // namespace bench
