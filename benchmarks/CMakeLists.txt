@@ -18,3 +18,9 @@ foreach(device IN LISTS suri_devices)
 endforeach()
 
 add_subdirectory(suite)
+
+if(TARGET suri::mpi)
+  add_executable(halo halo.cpp)
+  target_link_libraries(halo PRIVATE suri::threads suri::mpi)
+  suri_own_warnings(halo)
+endif()

@@ -41,8 +41,35 @@ endfunction()
 # The test <name>.<device>, which is skipped where that device is absent.
 function(suri_test_on device name target)
   # Through a script, since CTest takes an uncaught exception for a failure whatever it prints.
-  add_test(NAME ${name}.${device} COMMAND ${CMAKE_COMMAND} -DOUTCOME=passes -DOUTPUT=. -P ${PROJECT_SOURCE_DIR}/test/expect.cmake
+  add_test(NAME ${name}.${device} COMMAND ${CMAKE_COMMAND} -DOUTCOME=passes -DOUTPUT=^ -P ${PROJECT_SOURCE_DIR}/test/expect.cmake
                                           -- ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${ARGN})
   set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT SURI_DEVICE=${device} LABELS ${device} TIMEOUT 150
                                                     SKIP_REGULAR_EXPRESSION "there is no[ \n]+${device}[ \n]+device")
+endfunction()
+
+# The same on several ranks of this machine. The variables are Open MPI's.
+function(suri_mpi_test_on device ranks name target)
+  set(CMAKE_CROSSCOMPILING_EMULATOR ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks})
+  suri_test_on(${device} ${name}.${ranks}_ranks ${target} ${ARGN})
+  set_property(TEST ${name}.${ranks}_ranks.${device} APPEND PROPERTY ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_btl=^tcp OMPI_MCA_oob_tcp_if_include=lo)
+  set_property(TEST ${name}.${ranks}_ranks.${device} PROPERTY PROCESSORS ${ranks})
+endfunction()
+
+# Runs an example on each device that it suits.
+function(suri_test_example name)
+  suri_own_warnings(${name})
+  if(SURI_INSTALL)
+    install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/suri OPTIONAL)
+  endif()
+  foreach(device IN LISTS suri_devices)
+    if(name STREQUAL "heat_mpi")
+      foreach(ranks IN ITEMS 1 2 3 4)
+        suri_mpi_test_on(${device} ${ranks} example.${name} ${name})
+      endforeach()
+    elseif(NOT name STREQUAL "cublas" OR device STREQUAL "cuda")
+      suri_test_on(${device} example.${name} ${name} ${ARGN})
+    endif()
+  endforeach()
 endfunction()

@@ -1,5 +1,5 @@
 # What must and must not configure or compile.
-if(CMAKE_CROSSCOMPILING OR MSVC OR CMAKE_CXX_FLAGS MATCHES "sanitize")
+if(MSVC)
   return()
 endif()
 
@@ -40,3 +40,28 @@ endforeach()
 configure_test(unknown fails "\"tbbb\".* is no back end.*omp2_gridblock" "serial tbbb")
 configure_test(as_typed fails "cuda_only and omp2_gridblock cannot" " CUDA-Only , OMP2 Grid-Block")
 configure_test(empty passes "Generating done" " ")
+
+# Each misuse gives a first error that says what to do.
+function(misuse name advice)
+  suri_expect(misuse.${name} fails "^([^e]|e[^r]|er[^r])*error: [^|]*${advice}" ${compile} -DMISUSE_${name} ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+endfunction()
+suri_expect(misuse.none passes "^$" ${compile} ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+misuse(signature "wrong kernel signature")
+misuse(kernel_rank "one Index per dimension")
+misuse(block_shape "wrong kernel signature")
+misuse(view_rank "as many indices as it has dimensions")
+misuse(copy_rank "same rank")
+misuse(argument "cannot go to a device: pass a Buffer")
+misuse(moved_buffer "capture a View")
+misuse(captured_buffer "capture a View")
+misuse(truncating_sum "write 0.0")
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(linking)
+endif()
+
+# A user's project, by each route.
+foreach(route IN ITEMS package git subdirectory)
+  suri_expect(consumer.${route} passes "consumer works" ${CMAKE_COMMAND} -DROUTE=${route} -DSOURCE=${PROJECT_SOURCE_DIR}
+              -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer.cmake)
+endforeach()

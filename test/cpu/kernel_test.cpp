@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 // What only kernels on a CPU can do: throw, launch, and use large stacks.
+#undef NDEBUG
 #include "../support.hpp"
 
 #include <suri/algorithm/reduce.hpp>
@@ -37,6 +38,12 @@ TEST_CASE("a kernel's exception reaches the waiter once") {
         block.for_each_thread([](auto) {});
     });
     check_error([&] { queue.wait(); }, {"phase"});
+}
+
+TEST_CASE("a failed assertion names its place") {
+    const auto queue = cpu_queue();
+    queue.for_each(10, [](Index i) { SURI_ASSERT(i < 7); });
+    check_error([&] { queue.wait(); }, {"kernel_test.cpp", "i < 7"});
 }
 
 TEST_CASE("a thread may throw while others wait at a barrier") {
@@ -139,7 +146,7 @@ TEST_CASE("reductions and scans give the same bits as on serial") {
         table<float>(1000003, [](Index i) { return 1.f / static_cast<float>(1 + i * i % 1009); });
     const suri::Queue<Cpu> serial{suri::find_device<Cpu>("serial")};
     for (const Index n : {17, 1000, 70001, 1000003}) {
-        const View<const float> part{values.data(), n};
+        const auto part = serial.device().wrap(values.data(), n);
         CHECK(suri::reduce(cpu_queue(), part, 0.f) == suri::reduce(serial, part, 0.f));
         std::vector<float> here(unsigned_size(n)), there(unsigned_size(n));
         suri::inclusive_scan(cpu_queue(), part, here);

@@ -81,10 +81,9 @@ TEST_CASE("when memory runs out the pool waits for dying buffers, empties itself
 TEST_CASE("a loop of short-lived buffers keeps to a few of them, with no wait") {
     const Queue queue;
     constexpr Index bytes = 8 << 20;
-    queue.device().trim();
-    for (int round = 0; round < 200; ++round) filled(queue, bytes, 'x');
-    const suri::MemoryUsage usage = queue.device().memory_usage();
-    CHECK(usage.cached_bytes <= std::max(usage.peak_bytes, 16 * bytes) + (16 << 20) + 2 * bytes);
+    const auto source = filled(queue, bytes, 'x');
+    for (int round = 0; round < 200; ++round) queue.copy(source, Buffer<char>{queue, bytes, Memory::host});
+    CHECK(queue.device().memory_usage(Memory::host).cached_bytes < 50 * bytes);
 }
 
 TEST_CASE("rows further apart than the largest pitch are copied") {

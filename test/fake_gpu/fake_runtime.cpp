@@ -19,6 +19,10 @@
 using Clock = std::chrono::steady_clock;
 using Moment = std::shared_future<Clock::time_point>;
 
+struct FakeGraph {
+    std::vector<std::function<void()>> tasks;
+};
+
 struct FakeStream {
     explicit FakeStream(int owner) : device(owner) {}
     FakeStream(const FakeStream&) = delete;
@@ -31,6 +35,10 @@ struct FakeStream {
     /// Returns when the task will have ended.
     Moment push(std::function<void()> task) {
         const std::lock_guard lock{mutex};
+        if (capture && task) {
+            capture->tasks.push_back(std::move(task));
+            return {};
+        }
         tasks.emplace_back(std::move(task), std::promise<Clock::time_point>{});
         changed.notify_one();
         return last = tasks.back().second.get_future();
@@ -61,6 +69,7 @@ struct FakeStream {
     std::condition_variable changed;
     std::deque<std::pair<std::function<void()>, std::promise<Clock::time_point>>> tasks;
     Moment last;
+    FakeGraph* capture = nullptr;
     std::thread worker{&FakeStream::work, this};
 };
 
@@ -347,6 +356,39 @@ fakeError_t fakeMemcpy3DAsync(const fakeMemcpy3DParms* box, fakeStream_t stream)
         if (side.ysize < box->extent.height) return report(fakeErrorInvalidValue);
     }
     return copy(*box, stream);
+}
+
+fakeError_t fakeStreamBeginCapture(fakeStream_t stream, int) {
+    if (must_fail()) return report(runtime.failure);
+    live(stream)->capture = new FakeGraph;
+    return fakeSuccess;
+}
+
+fakeError_t fakeStreamEndCapture(fakeStream_t stream, fakeGraph_t* graph) {
+    *graph = std::exchange(live(stream)->capture, nullptr);
+    return *graph ? fakeSuccess : report(fakeErrorInvalidValue);
+}
+
+fakeError_t fakeGraphInstantiateWithFlags(fakeGraphExec_t* executable, fakeGraph_t graph,
+                                          unsigned long long) {
+    if (must_fail()) return report(runtime.failure);
+    *executable = new FakeGraph{*graph};
+    return fakeSuccess;
+}
+
+fakeError_t fakeGraphLaunch(fakeGraphExec_t executable, fakeStream_t stream) {
+    return fakeLaunch(stream, [tasks = executable->tasks] {
+        for (const auto& task : tasks) task();
+    });
+}
+
+fakeError_t fakeGraphDestroy(fakeGraph_t graph) {
+    delete graph;
+    return fakeSuccess;
+}
+
+fakeError_t fakeGraphExecDestroy(fakeGraphExec_t executable) {
+    return fakeGraphDestroy(executable);
 }
 
 fakeError_t fakeLaunch(fakeStream_t stream, std::function<void()> kernel) {

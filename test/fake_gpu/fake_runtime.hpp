@@ -23,6 +23,9 @@ inline constexpr unsigned fakeStreamNonBlocking = 1;
 
 using fakeStream_t = struct FakeStream*;
 using fakeEvent_t = struct FakeEvent*;
+using fakeGraph_t = struct FakeGraph*;
+using fakeGraphExec_t = fakeGraph_t;
+inline constexpr int fakeStreamCaptureModeThreadLocal = 1;
 
 struct fakeDeviceProp {
     char name[256];
@@ -72,6 +75,13 @@ fakeError_t fakeMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, 
                               std::size_t width, std::size_t height, fakeMemcpyKind kind,
                               fakeStream_t stream);
 fakeError_t fakeMemcpy3DAsync(const fakeMemcpy3DParms* box, fakeStream_t stream);
+fakeError_t fakeStreamBeginCapture(fakeStream_t stream, int mode);
+fakeError_t fakeStreamEndCapture(fakeStream_t stream, fakeGraph_t* graph);
+fakeError_t fakeGraphInstantiateWithFlags(fakeGraphExec_t* executable, fakeGraph_t graph,
+                                          unsigned long long flags);
+fakeError_t fakeGraphLaunch(fakeGraphExec_t executable, fakeStream_t stream);
+fakeError_t fakeGraphDestroy(fakeGraph_t graph);
+fakeError_t fakeGraphExecDestroy(fakeGraphExec_t executable);
 fakeError_t fakeLaunch(fakeStream_t stream, std::function<void()> kernel);
 // NOLINTEND(readability-identifier-naming)
 

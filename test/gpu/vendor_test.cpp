@@ -49,10 +49,8 @@ TEST_CASE("a block that the kernel's registers do not allow is refused at the ca
     auto values = upload(queue, std::vector<double>(200 * 1024));
     const auto hungry = [] SURI_FN(suri::Thread<1> thread, View<double> data) {
         double held[100];
-#pragma unroll
         for (int i = 0; i < 100; ++i) held[i] = data[1024 * i + thread.local()];
         thread.sync();
-#pragma unroll
         for (int i = 0; i < 100; ++i) data[1024 * i + 1023 - thread.local()] = held[i] + held[99 - i];
     };
     check_error([&] { queue.launch(1, 1024, hungry, values); }, {"1024", "registers"});

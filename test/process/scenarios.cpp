@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 // Behaviour that needs a process of its own. The argument names the scenario; CTest checks the output.
+#include <suri/algorithm/reduce.hpp>
 #include <suri/suri.hpp>
 
 #include <atomic>
@@ -17,7 +18,7 @@
 
 using suri::Index;
 
-extern std::atomic<long> allocations;
+extern std::atomic<long> allocations, calls_until_failure;
 
 namespace {
 
@@ -86,7 +87,83 @@ void launches_do_not_allocate() {
     }
 }
 
+void traced_work() {
+    const suri::Queue<> queue, other{suri::Mode::async};
+    suri::Buffer<int> buffer{queue, 1000, suri::Memory::device, "values"};
+    queue.fill(buffer, 0);
+    queue.wait();
+    for (int step = 0; step < 3; ++step)
+        other.for_each({std::string{"a \"step\"\\\n%s \xc3\xa9 \xff"}.c_str(), 1000}, Increment{}, buffer);
+    std::vector<int> result(1000);
+    other.copy(buffer, result, "download");
+}
+
+struct PrintIndex {
+    SURI_FN void operator()(Index i) const { SURI_PRINTF("index %d\n", static_cast<int>(i + 41)); }
+};
+
+void print_in_kernel() {
+    suri::Queue{}.for_each(1, PrintIndex{});
+}
+
+#ifdef __GNUC__
+[[gnu::noinline]]
+#endif
+int use_stack(Index kibibytes) {
+    volatile char frame[1024] = {1};
+    return kibibytes == 0 ? 0 : use_stack(kibibytes - 1) + frame[0];
+}
+
+void deep_stack() {
+    suri::Queue<suri::Threads>{}.launch(1, 4, [](suri::Thread<1> thread) {
+        thread.sync();
+        if (thread.local() == 2) std::printf("depth %d\n", use_stack(2000));
+    });
+}
+
+// For AddressSanitizer to find, although the pool might have hidden them.
+void overflow_buffer() {
+    suri::Buffer<int> buffer{suri::Queue{}, 1000};
+    static_cast<volatile int*>(buffer.data())[1000] = 1;
+}
+
+void use_dead_buffer() {
+    volatile int* const data = suri::Buffer<int>{suri::Queue{}, 1000}.data();
+    data[0] = 1;
+}
+
 #ifdef __linux__
+
+/// Fails each allocation and thread creation in turn.
+void failing_resources() {
+    const suri::Queue<suri::Threads> queue{suri::Mode::async};
+    suri::Buffer<int> kept{queue, 50000};
+    std::fill_n(kept.data(), 50000, 3);
+    for (long call = 0, failures = 0;; ++call) {
+        queue.device().trim();
+        calls_until_failure = call;
+        try {
+            const suri::Queue<suri::Threads> other{suri::Mode::async};
+            suri::Buffer<int> copy{other, 50000};
+            other.copy(kept, copy);
+            queue.wait_for(other.record());
+            queue.launch(
+                2, 64 + call, [](suri::Thread<1> thread, suri::View<char>) { thread.sync(); },
+                suri::shared<char>(100000));
+            require(suri::reduce(queue, copy, 0) == 150000, "wrong sum");
+        } catch (const suri::Error&) {
+            ++failures;
+        }
+        const bool is_past_the_end = calls_until_failure.exchange(-1) >= 0;
+        try {
+            queue.wait();
+        } catch (const suri::Error&) {
+            ++failures;
+        }
+        require(suri::reduce(queue, kept, 0) == 150000, "data was lost");
+        if (is_past_the_end) return require(failures >= 8, "too few calls failed");
+    }
+}
 
 void fork_after_start() {
     const suri::Queue<> native, async{suri::Mode::async};
@@ -142,6 +219,18 @@ void peak_memory() {
     require(usage().ru_maxrss << 10 <= 2 * largest * 105 / 100 + (32 << 20), "the peak is too high");
 }
 
+void million_launches() {
+    for (const suri::Mode mode : {suri::Mode::native, suri::Mode::async}) {
+        const suri::Queue queue{mode};
+        for (int launch = 0; launch < 1000000; ++launch) {
+            suri::Buffer<int> buffer{queue, 16};
+            queue.fill(buffer, 0);
+        }
+    }
+    std::printf("peak %ld KiB\n", usage().ru_maxrss);
+    require(usage().ru_maxrss < 48 << 10, "memory grew");
+}
+
 void idle_threads_sleep() {
     const suri::Queue queue{suri::Mode::async};
     check_a_launch(queue);
@@ -164,11 +253,22 @@ void idle_threads_sleep() {
 
 int main(int, char** argv) try {
     const std::map<std::string, void (*)()> scenarios{
-        {"describe_device", describe_device},         {"static_lifetimes", static_lifetimes},
-        {"uncollected_error", uncollected_error},     {"launches_do_not_allocate", launches_do_not_allocate},
+        {"describe_device", describe_device},
+        {"static_lifetimes", static_lifetimes},
+        {"uncollected_error", uncollected_error},
+        {"launches_do_not_allocate", launches_do_not_allocate},
+        {"traced_work", traced_work},
+        {"print_in_kernel", print_in_kernel},
+        {"deep_stack", deep_stack},
+        {"overflow_buffer", overflow_buffer},
+        {"use_dead_buffer", use_dead_buffer},
 #ifdef __linux__
-        {"fork_after_start", fork_after_start},       {"one_allowed_cpu", one_allowed_cpu},
-        {"address_space_limit", address_space_limit}, {"peak_memory", peak_memory},
+        {"failing_resources", failing_resources},
+        {"million_launches", million_launches},
+        {"fork_after_start", fork_after_start},
+        {"one_allowed_cpu", one_allowed_cpu},
+        {"address_space_limit", address_space_limit},
+        {"peak_memory", peak_memory},
         {"idle_threads_sleep", idle_threads_sleep},
 #endif
     };

@@ -57,7 +57,7 @@ struct Selection {
 
 /// Copies the elements for which the predicate holds to the front of `out`, in order, and returns their
 /// number. `out` must not overlap `in`. The predicate is called more than once for an element.
-template <class B, class In, class Out, class Predicate, class = detail::ThisCompiler>
+template <class B, class In, class Out, class Predicate, class = detail::CompilerOf<Predicate>>
 Index copy_if(const Queue<B>& queue, const In& in, Out&& out, Predicate predicate, const Label& label = {}) {
     detail::QueueState& state = queue.state();
     auto from = detail::as_line(detail::input_of(state, in));
@@ -73,7 +73,7 @@ Index copy_if(const Queue<B>& queue, const In& in, Out&& out, Predicate predicat
             auto run = [&](detail::Stream& stream) {
                 count = selection.run_on_host(detail::host_driver_of(stream));
             };
-            state.wait(state.submit(detail::Work::of(run, label)));
+            state.wait(state.submit(detail::Work::of(run, {label})));
         } else {
             count = suri::count_if(queue, from, predicate, label);
             if (count > 0 && count <= to.size())

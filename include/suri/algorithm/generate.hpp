@@ -6,7 +6,7 @@
 namespace suri::inline SURI_ABI {
 
 /// out(indices...) = function(indices...). Faster than for_each on outputs that no cache can hold.
-template <class B, class Out, class Function, class = detail::ThisCompiler>
+template <class B, class Out, class Function, class = detail::CompilerOf<Function>>
 void generate(const Queue<B>& queue, Out&& out, Function function, const Label& label = {}) {
     detail::QueueState& state = queue.state();
     const auto view = detail::output_of(state, out);

@@ -105,7 +105,7 @@ void count_with(QueueState& queue, H kernel, const Label& label) {
         return launch_elements<E>(queue, launch_size(Extent{size}, label), detail::bind(std::move(kernel)));
     if constexpr (E::on_host) {
         HostHistogram<H> work{std::move(kernel)};
-        queue.submit(Work::of(work, label));
+        queue.submit(Work::of(work, {label}));
     } else {
         const Index resident = larger(8 * queue.driver.properties.compute_units, 256);
         const Index blocks = larger(smaller(resident, divide_up(size, H::threads * H::batch)), size >> 30);
@@ -137,7 +137,7 @@ template <class T>
 EvenBins(T, T, Index) -> EvenBins<T>;
 
 /// Sets bins[b] to the number of elements for which bin_of gives b. Those that fit no bin are left out.
-template <class B, class In, class Out, class BinOf = detail::KeyIsBin, class = detail::ThisCompiler>
+template <class B, class In, class Out, class BinOf = detail::KeyIsBin, class = detail::CompilerOf<BinOf>>
 void histogram(const Queue<B>& queue, const In& in, Out&& bins, BinOf bin_of = {}, const Label& label = {}) {
     detail::QueueState& state = queue.state();
     auto from = detail::as_line(detail::input_of(state, in));

@@ -15,7 +15,7 @@ void submit_reduction(const Queue<B>& queue, const Extent<N>& extent, const T& i
     with_launcher<B>(queue.state().driver, label, [&]<class E>(E) {
         if constexpr (E::on_host) {
             HostReduction<T, N, Op, Function> reduction{extent, initial, op, std::move(function), result};
-            queue.state().submit(Work::of(reduction, label));
+            queue.state().submit(Work::of(reduction, {label}));
         } else {
             reduce_on_device<E>(queue, extent.size(), initial, op,
                                 Flattened<N, Function>{extent, std::move(function)}, result, label);
@@ -27,7 +27,7 @@ void submit_reduction(const Queue<B>& queue, const Extent<N>& extent, const T& i
 
 /// Combines `initial` and function(indices...) for all elements, in order. `op` must be associative.
 /// Waits for the result, and throws the first error of the queue's work.
-template <class B, class Size, class T, class Op, class Function, class = detail::ThisCompiler>
+template <class B, class Size, class T, class Op, class Function, class = detail::CompilerOf<Op, Function>>
 T transform_reduce(const Queue<B>& queue, const Size& size, T initial, Op op, Function function,
                    const Label& label = {}) {
     const auto extent = detail::as_extent(size);
@@ -42,7 +42,7 @@ T transform_reduce(const Queue<B>& queue, const Size& size, T initial, Op op, Fu
 }
 
 /// The same into the first element of `out`, in queue order and without waiting.
-template <class B, class Out, class Size, class Op, class Function, class = detail::ThisCompiler>
+template <class B, class Out, class Size, class Op, class Function, class = detail::CompilerOf<Op, Function>>
 void transform_reduce_into(const Queue<B>& queue, Out&& out, const Size& size,
                            const detail::ValueOf<Out>& initial, Op op, Function function,
                            const Label& label = {}) {
@@ -55,7 +55,7 @@ void transform_reduce_into(const Queue<B>& queue, Out&& out, const Size& size,
     detail::wait_unless_owned(queue.state(), result);
 }
 
-template <class B, class Out, class In, class Op = Plus, class = detail::ThisCompiler>
+template <class B, class Out, class In, class Op = Plus, class = detail::CompilerOf<Op>>
 void reduce_into(const Queue<B>& queue, Out&& out, const In& in, const detail::ValueOf<Out>& initial,
                  Op op = {}, const Label& label = {}) {
     auto view = detail::input_of(queue.state(), in);
@@ -65,7 +65,7 @@ void reduce_into(const Queue<B>& queue, Out&& out, const In& in, const detail::V
 }
 
 /// Reduces the elements of a Buffer or View in row-major order, and waits for the result.
-template <class B, class In, class T, class Op = Plus, class = detail::ThisCompiler>
+template <class B, class In, class T, class Op = Plus, class = detail::CompilerOf<Op>>
 T reduce(const Queue<B>& queue, const In& in, T initial, Op op = {}, const Label& label = {}) {
     auto view = detail::input_of(queue.state(), in);
     if constexpr (view.rank() > 1)

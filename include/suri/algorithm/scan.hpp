@@ -47,7 +47,7 @@ void scan_with(const Queue<B>& queue, const From& from, const To& to, const Mayb
                const Label& label) {
     if constexpr (E::on_host) {
         HostScan<T, From, To, Op> work{from, to, op, initial};
-        queue.state().submit(Work::of(work, label));
+        queue.state().submit(Work::of(work, {label}));
     } else if constexpr (HasVendorLibrary<E> && std::is_integral_v<T> &&
                          std::is_same_v<From, View<const T>> && std::is_same_v<To, View<T>>) {
         // Only integers: these libraries combine tiles in an order that changes from run to run.
@@ -71,7 +71,7 @@ void scan(const Queue<B>& queue, const In& in, Out& out, const Maybe<T>& initial
 } // namespace detail
 
 /// out[i] combines in[0] to in[i], in the type of `out`, which may be `in` itself. `op` must be associative.
-template <class B, class In, class Out, class Op = Plus, class = detail::ThisCompiler>
+template <class B, class In, class Out, class Op = Plus, class = detail::CompilerOf<Op>>
 void inclusive_scan(const Queue<B>& queue, const In& in, Out&& out, Op op = {}, const Label& label = {}) {
     using T = detail::ValueOf<Out>;
     detail::RawArray<T, 1> unused{};
@@ -79,7 +79,7 @@ void inclusive_scan(const Queue<B>& queue, const In& in, Out&& out, Op op = {}, 
 }
 
 /// out[i] combines `initial` and in[0] to in[i - 1].
-template <class B, class In, class Out, class Op = Plus, class = detail::ThisCompiler>
+template <class B, class In, class Out, class Op = Plus, class = detail::CompilerOf<Op>>
 void exclusive_scan(const Queue<B>& queue, const In& in, Out&& out, const detail::ValueOf<Out>& initial,
                     Op op = {}, const Label& label = {}) {
     detail::scan(queue, in, out, detail::Maybe<detail::ValueOf<Out>>{initial, true}, op, label);

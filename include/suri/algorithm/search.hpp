@@ -78,7 +78,7 @@ auto max_element(const Queue<B>& queue, const In& in, const Label& label = {}) {
     return detail::find_best<false>(queue, in, label);
 }
 
-template <class B, class In, class Predicate, class = detail::ThisCompiler>
+template <class B, class In, class Predicate, class = detail::CompilerOf<Predicate>>
 Index count_if(const Queue<B>& queue, const In& in, Predicate predicate, const Label& label = {}) {
     auto view = detail::input_of(queue.state(), in);
     return suri::transform_reduce(queue, view.extent(), Index{0}, Plus{},

@@ -29,7 +29,7 @@ void sort_items(const Queue<B>& queue, const SortItems<K, V, L>& items, const Le
                 vendor_radix_sort<E>(queue, items, spare, label);
             } else if constexpr (E::on_host && by_radix) {
                 HostRadixSort<Items> work{{items, spare}};
-                queue.state().submit(Work::of(work, label));
+                queue.state().submit(Work::of(work, {label}));
             } else {
                 merge_sort<E>(queue.state(), items, spare, less, label);
             }
@@ -41,7 +41,7 @@ void sort_items(const Queue<B>& queue, const SortItems<K, V, L>& items, const Le
 } // namespace detail
 
 /// A stable sort: ascending, or by less(a, b).
-template <class B, class Keys, class Less = detail::Ascending, class = detail::ThisCompiler>
+template <class B, class Keys, class Less = detail::Ascending, class = detail::CompilerOf<Less>>
 void sort(const Queue<B>& queue, Keys&& keys, Less less = {}, const Label& label = {}) {
     auto view = detail::as_line(detail::output_of(queue.state(), keys));
     detail::sort_items(queue,
@@ -50,7 +50,7 @@ void sort(const Queue<B>& queue, Keys&& keys, Less less = {}, const Label& label
 }
 
 /// The same, with each value following its key.
-template <class B, class Keys, class Values, class Less = detail::Ascending, class = detail::ThisCompiler>
+template <class B, class Keys, class Values, class Less = detail::Ascending, class = detail::CompilerOf<Less>>
 void sort_by_key(const Queue<B>& queue, Keys&& keys, Values&& values, Less less = {},
                  const Label& label = {}) {
     auto key_view = detail::as_line(detail::output_of(queue.state(), keys));

@@ -35,7 +35,7 @@ struct Counting {
 } // namespace detail
 
 /// out[i] = function(in[i]). `out` may be `in` itself.
-template <class B, class In, class Out, class Function, class = detail::ThisCompiler>
+template <class B, class In, class Out, class Function, class = detail::CompilerOf<Function>>
 void transform(const Queue<B>& queue, const In& in, Out&& out, Function function, const Label& label = {}) {
     const auto from = detail::input_of(queue.state(), in);
     const auto to = detail::output_like("transform", from, detail::output_of(queue.state(), out));
@@ -45,7 +45,7 @@ void transform(const Queue<B>& queue, const In& in, Out&& out, Function function
 }
 
 /// out[i] = function(first[i], second[i]). `out` may be either input.
-template <class B, class First, class Second, class Out, class Function, class = detail::ThisCompiler>
+template <class B, class First, class Second, class Out, class Function, class = detail::CompilerOf<Function>>
     requires(!std::is_convertible_v<Function, Label>)
 void transform(const Queue<B>& queue, const First& first, const Second& second, Out&& out, Function function,
                const Label& label = {}) {

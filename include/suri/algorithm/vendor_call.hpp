@@ -47,7 +47,7 @@ void call_vendor(const Queue<B>& queue, const char* action, const Label& label, 
     auto run = [checked_call, memory = scratch.data(), bytes](Stream& stream) {
         checked_call(stream, memory, bytes);
     };
-    queue.state().submit(Work::of(run, label));
+    queue.state().submit(Work::of(run, {label}));
 }
 
 #endif

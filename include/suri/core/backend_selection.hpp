@@ -87,9 +87,15 @@
 #define SURI_GPU_MODE cpu
 #endif
 
-// Object files with different back ends get different symbols, so that they never share a definition.
-#define SURI_PASTE(gpu, a, b, c, d, e, f) gpu##_##a##b##c##d##e##f
-#define SURI_EXPAND_AND_PASTE(gpu, a, b, c, d, e, f) SURI_PASTE(gpu, a, b, c, d, e, f)
+#ifdef SURI_CHECK
+#define SURI_HAS_CHECK 1
+#else
+#define SURI_HAS_CHECK 0
+#endif
+
+// Object files with different back ends or checking get different symbols, so they never share a definition.
+#define SURI_PASTE(gpu, a, b, c, d, e, f, g) gpu##_##a##b##c##d##e##f##g
+#define SURI_EXPAND_AND_PASTE(gpu, a, b, c, d, e, f, g) SURI_PASTE(gpu, a, b, c, d, e, f, g)
 #define SURI_ABI                                                                                             \
     SURI_EXPAND_AND_PASTE(SURI_GPU_MODE, SURI_HAS_FIBER, SURI_HAS_TBB, SURI_HAS_OMP2_GRIDBLOCK,              \
-                          SURI_HAS_OMP2_BLOCKTHREAD, SURI_HAS_OMP5, SURI_HAS_OACC)
+                          SURI_HAS_OMP2_BLOCKTHREAD, SURI_HAS_OMP5, SURI_HAS_OACC, SURI_HAS_CHECK)

@@ -27,6 +27,20 @@
 #define SURI_GPU_PASS
 #endif
 
+// The same for clang's OpenMP offload. Under CUDA and HIP it defines these macros in the host's reading too.
+#if (defined(__NVPTX__) || defined(__AMDGCN__)) && !defined(__CUDA__) && !defined(__HIP__)
+#define SURI_OFFLOAD_GPU_PASS
+#endif
+
+// The checks beyond bounds need thread-local storage and exceptions. With omp5 or oacc the host's kernel code
+// is also the device's, and can have neither.
+#if defined(SURI_CHECK) && !SURI_HAS_OMP5 && !SURI_HAS_OACC
+#define SURI_CHECKS_HOST
+#ifndef SURI_GPU_PASS
+#define SURI_CHECKS_THIS_PASS
+#endif
+#endif
+
 #ifdef SURI_GPU_COMPILER
 #define SURI_HOST_DEVICE __host__ __device__
 #else
@@ -103,6 +117,22 @@ namespace detail {
 using ThisCompiler = struct GpuCompiler;
 #else
 using ThisCompiler = struct HostCompiler;
+#endif
+
+// The same, for templates that are handed the user's lambdas. clang numbers those in the order that it first
+// mangles them, which can differ between its host and OpenMP device passes; the host would then launch the
+// wrong kernel, or none. A deduced return type has both passes mangle them at the call.
+#if defined(__clang__) && SURI_HAS_OMP5
+template <class...>
+auto mangle_now() {
+    return static_cast<ThisCompiler*>(nullptr);
+}
+
+template <class... Callables>
+using CompilerOf = decltype(mangle_now<Callables...>());
+#else
+template <class...>
+using CompilerOf = ThisCompiler;
 #endif
 
 // <algorithm> is slow to parse, and <windows.h> takes the names `min` and `max`.

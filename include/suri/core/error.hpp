@@ -80,7 +80,7 @@ SURI_COLD inline Message describe(const Index* values, int count, const char* se
 // For checks in functions that kernels may call too. A GPU cannot throw, so there the kernel is stopped.
 #if defined(SURI_GPU_PASS) && defined(__CUDA_ARCH__)
 #define SURI_REQUIRE(condition, host_failure) ((condition) ? void() : __trap())
-#elif defined(SURI_GPU_PASS) || defined(__NVPTX__) || defined(__AMDGCN__)
+#elif defined(SURI_GPU_PASS) || defined(SURI_OFFLOAD_GPU_PASS)
 #define SURI_REQUIRE(condition, host_failure) ((condition) ? void() : __builtin_trap())
 #else
 #define SURI_REQUIRE(condition, host_failure) ((condition) ? void() : (host_failure))

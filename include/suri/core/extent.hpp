@@ -66,11 +66,11 @@ SURI_HOST_DEVICE constexpr Index product_or_invalid(const Index* sizes, int rank
     Index product = unit;
     for (int d = 0; d < rank; ++d) {
         if (sizes[d] < 0) return -1;
-        const bool small = ((product | sizes[d]) >> 31) == 0; // spares a division in the usual case
+        const bool both_small = ((product | sizes[d]) >> 31) == 0; // spares a division in the usual case
         if (sizes[d] == 0)
             product = 0;
         else if (product > 0)
-            product = small || product <= max_count / sizes[d] ? product * sizes[d] : -1;
+            product = both_small || product <= max_count / sizes[d] ? product * sizes[d] : -1;
     }
     return product;
 }

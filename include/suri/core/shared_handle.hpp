@@ -8,6 +8,13 @@ namespace suri::inline SURI_ABI::detail {
 
 class Counted : Immovable {
 public:
+    SURI_NOINLINE static void* operator new(std::size_t bytes) {
+        void* memory = ::operator new(bytes, std::nothrow);
+        if (!memory) fail("out of host memory: cannot allocate %zu bytes", bytes);
+        return memory;
+    }
+    SURI_NOINLINE static void operator delete(void* memory) { ::operator delete(memory); }
+
     void retain() { references_.fetch_add(1); }
     SURI_NOINLINE void release() {
         if (references_.fetch_sub(1) == 1) delete this;

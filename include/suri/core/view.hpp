@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MPL-2.0
 #pragma once
 
+#include <suri/core/check.hpp>
 #include <suri/core/extent.hpp>
 #include <suri/core/space.hpp>
 
@@ -47,6 +48,9 @@ public:
     SURI_HOST_DEVICE View(T* data, const Extent<N>& extent)
         : data_(data), extent_(extent), strides_(detail::row_major_strides(extent)) {
         detail::checked_size("a view", extent, sizeof(T));
+#ifdef SURI_CHECKS_THIS_PASS
+        if (!detail::doing.is_kernel) space_ = detail::host_only_space();
+#endif
     }
 
     /// Over the user's own host memory, with strides that count elements.
@@ -81,7 +85,11 @@ public:
 
     SURI_HOST_DEVICE SURI_INLINE T& operator[](Index i) const {
         static_assert(N == 1, "view[i] is for rank 1: write view(y, x)");
+#ifdef SURI_CHECK
+        return (*this)(i);
+#else
         return data_[i * stride(0)];
+#endif
     }
 
     template <class... Integers>
@@ -91,6 +99,10 @@ public:
         int d = 0;
         Index offset = 0;
         ((offset += static_cast<Index>(at) * stride(d++)), ...);
+#ifdef SURI_CHECK
+        detail::check_bounds(Extent<N>{at...}, extent_, space_);
+        detail::check_access(data_ + offset, Extent<N>{at...}, space_);
+#endif
         return data_[offset];
     }
 
@@ -179,6 +191,12 @@ const Space& space_of(const V& view) {
     return view.space() ? *view.space() : users_host_memory;
 }
 
+/// The same elements of host memory, which SURI_CHECK lets any code use.
+template <class V>
+V unwatched(const V& view) {
+    return {{}, view.data(), view.extent(), view.strides(), nullptr};
+}
+
 /// A View of a Buffer, a View, an array or a contiguous range.
 template <class Data>
 auto as_view(Data& data) {
@@ -187,12 +205,12 @@ auto as_view(Data& data) {
     } else if constexpr (requires { data.view().space(); }) {
         return data.view();
     } else if constexpr (std::is_array_v<Data>) {
-        return View<std::remove_extent_t<Data>>{data, std::extent_v<Data>};
+        return unwatched(View<std::remove_extent_t<Data>>{data, std::extent_v<Data>});
     } else {
         static_assert(
             requires { data.data() + data.size(); },
             "expected a Buffer, a View, or a contiguous range such as std::vector");
-        return View<std::remove_pointer_t<decltype(data.data())>>{data.data(), data.size()};
+        return unwatched(View<std::remove_pointer_t<decltype(data.data())>>{data.data(), data.size()});
     }
 }
 

@@ -2,6 +2,7 @@
 // Atomics on 32- and 64-bit integers, float and double. Each update returns the value from before it.
 #pragma once
 
+#include <suri/core/check.hpp>
 #include <suri/kernel/atomic_primitives.hpp>
 
 namespace suri::inline SURI_ABI {
@@ -11,8 +12,16 @@ namespace detail {
 template <class T>
 using Operand = std::type_identity_t<T>;
 
+/// Tells SURI_CHECK that an access is no race.
+SURI_FN SURI_INLINE void note_atomic([[maybe_unused]] const void* address, [[maybe_unused]] Order order) {
+#ifdef SURI_CHECKS_THIS_PASS
+    if (doing.block_watcher) doing.block_watcher->on_atomic(address, order != Order::relaxed);
+#endif
+}
+
 template <class T>
-SURI_HOST_DEVICE constexpr void check_atomic_type() {
+SURI_FN SURI_INLINE void begin_atomic(T& target, Order order) {
+    note_atomic(&target, order);
     static_assert(
         !std::is_const_v<T> && std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8),
         "atomics work on 32- and 64-bit integers, float and double, and the target cannot be const");
@@ -21,8 +30,7 @@ SURI_HOST_DEVICE constexpr void check_atomic_type() {
 // Where one OS thread runs a whole block, its threads take turns only at barriers, so block scope needs no
 // atomic instruction. This holds in vectorised loops too, since those never assume that iterations are
 // independent.
-#if defined(SURI_GPU_PASS) || SURI_HAS_OMP2_BLOCKTHREAD || SURI_HAS_OMP5 || SURI_HAS_OACC ||                 \
-    defined(SURI_CHECK)
+#if defined(SURI_GPU_PASS) || SURI_HAS_OMP2_BLOCKTHREAD || SURI_HAS_OMP5 || SURI_HAS_OACC
 inline constexpr bool blocks_run_on_one_thread = false;
 #else
 inline constexpr bool blocks_run_on_one_thread = true;
@@ -30,7 +38,7 @@ inline constexpr bool blocks_run_on_one_thread = true;
 
 template <class T, class Change>
 SURI_FN SURI_INLINE T change_atomically(T& target, Scope scope, Order order, Change change) {
-    check_atomic_type<T>();
+    begin_atomic(target, order);
     if (blocks_run_on_one_thread && scope == Scope::block) {
         const T before = target;
         target = change(before);
@@ -48,6 +56,7 @@ SURI_FN SURI_INLINE T change_atomically(T& target, Scope scope, Order order, Cha
 
 template <Update U, class T, class Change>
 SURI_FN SURI_INLINE T update(T& target, [[maybe_unused]] T value, Scope scope, Order order, Change change) {
+    begin_atomic(target, order);
     if constexpr (has_native_update<U, T>)
         if (!blocks_run_on_one_thread || scope != Scope::block)
             return native_update<U>(&target, value, scope, order);
@@ -162,25 +171,26 @@ template <class T>
 SURI_FN SURI_INLINE T atomic_compare_exchange(T& target, detail::Operand<T> expected,
                                               detail::Operand<T> desired, Scope scope = Scope::device,
                                               Order order = Order::relaxed) {
-    detail::check_atomic_type<T>();
+    detail::begin_atomic(target, order);
     return detail::native_compare_exchange(&target, expected, desired, scope, order);
 }
 
 template <class T>
 SURI_FN SURI_INLINE T atomic_load(const T& source, Scope scope = Scope::device,
                                   Order order = Order::relaxed) {
-    detail::check_atomic_type<T>();
+    detail::begin_atomic(const_cast<T&>(source), order);
     return detail::native_load(&source, scope, order);
 }
 
 template <class T>
 SURI_FN SURI_INLINE void atomic_store(T& target, detail::Operand<T> value, Scope scope = Scope::device,
                                       Order order = Order::relaxed) {
-    detail::check_atomic_type<T>();
+    detail::begin_atomic(target, order);
     detail::native_store(&target, value, scope, order);
 }
 
 SURI_FN SURI_INLINE void fence(Scope scope = Scope::device, Order order = Order::seq_cst) {
+    detail::note_atomic(nullptr, order);
     detail::native_fence(scope, order);
 }
 

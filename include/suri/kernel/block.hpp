@@ -65,14 +65,15 @@ public:
 
     /// A phase: calls `phase(Position<N>)` for each thread, and ends in a barrier.
     template <class Phase>
-    SURI_FN SURI_INLINE void for_each_thread(Phase&& phase) const {
+    SURI_FN SURI_INLINE void for_each_thread(Phase&& phase,
+                                             [[maybe_unused]] detail::CallSite site = {}) const {
 #ifdef SURI_GPU_PASS
         phase(position(static_cast<int>(threadIdx.x)));
         __syncthreads();
 #else
         if (is_shared_out()) {
-            for (int thread = first_; thread < last_; ++thread) phase(position(thread));
-            detail::barrier(team_);
+            for (int thread = first_; thread < last_; ++thread) call(phase, position(thread));
+            detail::barrier(team_, site);
         } else {
             loop_over<0>(phase, {}, 0);
         }
@@ -193,7 +194,19 @@ public:
             });
     }
 
+#ifdef SURI_CHECKS_HOST
+    detail::Place place() const { return {nullptr, index_.values, nullptr, N}; }
+#endif
+
 private:
+    template <class Phase>
+    SURI_FN SURI_INLINE static void call(Phase& phase, const Position<N>& thread) {
+#ifdef SURI_CHECKS_THIS_PASS
+        const detail::PlaceScope scope{thread.place()};
+#endif
+        phase(thread);
+    }
+
     /// Whether the kernel is being called more than once for this block, and whether once for each thread.
 #ifdef SURI_GPU_PASS
     SURI_HOST_DEVICE static bool has_members() { return true; }
@@ -283,7 +296,7 @@ private:
         for (Index i = 0; i < size(D); ++i) {
             local[D] = i;
             if constexpr (D == N - 1)
-                phase(Position<N>{blocks_, {Sizes...}, index_, local, outer_rank * size(D) + i});
+                call(phase, Position<N>{blocks_, {Sizes...}, index_, local, outer_rank * size(D) + i});
             else
                 loop_over<D + 1>(phase, local, outer_rank * size(D) + i);
         }

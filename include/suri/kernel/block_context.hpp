@@ -10,7 +10,8 @@
 #if defined(__GNUC__) && !defined(_WIN32) && (defined(__x86_64__) || defined(__aarch64__)) &&                \
     !defined(SURI_PORTABLE_FIBERS)
 #define SURI_NATIVE_FIBERS
-#if !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER) && !SURI_HAS_OMP5 && !SURI_HAS_OACC
+#if !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER) && !SURI_HAS_OMP5 &&                 \
+    !SURI_HAS_OACC && !SURI_HAS_CHECK
 #define SURI_INLINE_BARRIER
 #endif
 #endif
@@ -30,6 +31,18 @@ struct Suspended {
 };
 
 enum class Meeting { block, warp };
+
+/// Where a barrier is in the source. Only SURI_CHECK keeps that.
+struct CallSite {
+#ifdef SURI_CHECKS_THIS_PASS
+    SURI_HOST_DEVICE CallSite(const char* in_file = __builtin_FILE(), int at_line = __builtin_LINE())
+        : file(in_file), line(at_line) {}
+#endif
+#ifdef SURI_CHECKS_HOST
+    const char* file = nullptr;
+    int line = 0;
+#endif
+};
 
 inline constexpr int scratch_slots = 32;
 
@@ -63,6 +76,8 @@ struct BlockContext {
     const std::uint64_t* offers = nullptr;
     std::uint64_t lanes_present = 0;
 
+    CallSite barrier_site;
+
     int rank() const { return ring ? ring->rank : static_cast<int>(thread); }
 };
 
@@ -76,7 +91,7 @@ inline thread_local BlockContext* running_block = nullptr;
 SURI_INLINE BlockContext* switch_stacks([[maybe_unused]] Suspended* from, [[maybe_unused]] Suspended* to,
                                         BlockContext* context) {
     // clang-format off
-#if defined(SURI_GPU_PASS) || defined(__NVPTX__) || defined(__AMDGCN__)
+#if defined(SURI_GPU_PASS) || defined(SURI_OFFLOAD_GPU_PASS)
     return context;
 #elif defined(__x86_64__)
     __asm__ volatile("leaq 1f(%%rip), %%rax\n"
@@ -128,10 +143,13 @@ SURI_INLINE BlockContext* switch_stacks([[maybe_unused]] Suspended* from, [[mayb
 #endif
 
 /// The block's barrier. It returns `context`, in a register that the switch has kept.
-SURI_HOST_DEVICE SURI_INLINE BlockContext* barrier(BlockContext* context) {
+SURI_HOST_DEVICE SURI_INLINE BlockContext* barrier(BlockContext* context, [[maybe_unused]] CallSite site) {
 #if defined(SURI_GPU_PASS)
     __syncthreads();
 #else
+#ifdef SURI_CHECKS_HOST
+    context->barrier_site = site;
+#endif
 #ifdef SURI_INLINE_BARRIER
     if (Suspended* const self = context->ring; __builtin_expect(self != nullptr, 1))
         return switch_stacks(self, context->ring = self->next, context);

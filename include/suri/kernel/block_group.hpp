@@ -17,16 +17,18 @@ public:
     SURI_FN SURI_INLINE Warp warp() const { return Warp{context_}; }
 
     /// Waits until every thread of the block has called this or returned.
-    SURI_FN SURI_INLINE void sync() const { context_ = detail::barrier(context_); }
+    SURI_FN SURI_INLINE void sync(detail::CallSite site = {}) const {
+        context_ = detail::barrier(context_, site);
+    }
 
     /// A barrier that counts the threads for which the predicate holds.
-    SURI_FN SURI_INLINE int sync_count(bool predicate) const {
+    SURI_FN SURI_INLINE int sync_count(bool predicate, [[maybe_unused]] detail::CallSite site = {}) const {
 #ifdef SURI_GPU_PASS
         return __syncthreads_count(predicate);
 #else
         int& votes = context_->scratch->votes;
         if (predicate) atomic_add(votes, 1, Scope::block);
-        sync();
+        sync(site);
         const int count = atomic_load(votes, Scope::block);
         sync();
         if (predicate) atomic_sub(votes, 1, Scope::block); // before this thread reaches the next barrier
@@ -34,8 +36,12 @@ public:
 #endif
     }
 
-    SURI_FN SURI_INLINE bool sync_any(bool predicate) const { return sync_count(predicate) != 0; }
-    SURI_FN SURI_INLINE bool sync_all(bool predicate) const { return sync_count(!predicate) == 0; }
+    SURI_FN SURI_INLINE bool sync_any(bool predicate, detail::CallSite site = {}) const {
+        return sync_count(predicate, site) != 0;
+    }
+    SURI_FN SURI_INLINE bool sync_all(bool predicate, detail::CallSite site = {}) const {
+        return sync_count(!predicate, site) == 0;
+    }
 
     // The rest needs every thread of the block, and includes barriers. Collectives keep the threads' order.
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MPL-2.0
 #pragma once
 
+#include <suri/core/check.hpp>
 #include <suri/core/extent.hpp>
 
 namespace suri::inline SURI_ABI {
@@ -26,6 +27,10 @@ public:
     SURI_HOST_DEVICE Index blocks(int d = 0) const { return blocks_[d]; }
     /// The threads of the whole grid.
     SURI_HOST_DEVICE Index grid_size(int d = 0) const { return blocks_[d] * block_size_[d]; }
+
+#ifdef SURI_CHECKS_HOST
+    detail::Place place() const { return {nullptr, block_.values, local_.values, N}; }
+#endif
 
 protected:
     Extent<N> blocks_, block_size_, block_, local_;

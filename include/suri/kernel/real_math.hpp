@@ -9,8 +9,8 @@
 // glibc has vector versions of these functions, and GCC calls them from a vectorised loop if the scalar one
 // is declared `simd`. glibc does that only under -ffast-math, so they are declared here under another name.
 // `const` promises that nobody reads errno. clang needs -fveclib=libmvec as well.
-#if defined(__GLIBC__) && defined(__x86_64__) && !defined(SURI_GPU_PASS) && !defined(__NVPTX__) &&           \
-    !defined(__AMDGCN__) && !defined(__NVCC__)
+#if defined(__GLIBC__) && defined(__x86_64__) && !defined(SURI_GPU_PASS) &&                                  \
+    !defined(SURI_OFFLOAD_GPU_PASS) && !defined(__NVCC__)
 #define SURI_GLIBC_MINOR __GLIBC_MINOR__
 #else
 #define SURI_GLIBC_MINOR 0

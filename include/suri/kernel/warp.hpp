@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MPL-2.0
 #pragma once
 
+#include <suri/core/check.hpp>
 #include <suri/kernel/bits.hpp>
 #include <suri/kernel/block_context.hpp>
 #include <suri/kernel/operations.hpp>
@@ -181,6 +182,11 @@ private:
     SURI_FN SURI_INLINE Piece piece_from_lane(Piece piece, int source) const {
         if (size() == 1) return piece;
         offer(piece);
+#ifdef SURI_CHECKS_HOST
+        if ((context_->lanes_present >> source & 1) == 0)
+            detail::fail_check(detail::Message{}.add(
+                "lane %d reads from lane %d, which never reaches this warp operation", lane(), source));
+#endif
         return (context_->lanes_present >> source & 1) != 0 ? context_->offers[source] : piece;
     }
 #endif

@@ -135,6 +135,33 @@ decltype(auto) stored_form(A& argument) {
 template <class A>
 using StoredForm = std::decay_t<decltype(stored_form(std::declval<A&>()))>;
 
+template <class A>
+Index bytes_of([[maybe_unused]] const A& argument) {
+    if constexpr (is_view<A>)
+        return argument.size() * Index{sizeof *argument.data()};
+    else
+        return 0;
+}
+
+#ifdef SURI_CHECKS_HOST
+/// Tells SURI_CHECK which element, thread or block a kernel is being called for.
+template <class... Leading>
+struct KernelPlace {
+    explicit KernelPlace(const Leading&... at) : element{at...} {}
+
+    Extent<sizeof...(Leading)> element;
+    PlaceScope scope{{element.values, nullptr, nullptr, sizeof...(Leading)}};
+};
+
+template <class Handle>
+    requires std::is_class_v<Handle>
+struct KernelPlace<Handle> {
+    explicit KernelPlace(const Handle& handle) : scope{handle.place()} {}
+
+    PlaceScope scope;
+};
+#endif
+
 template <std::size_t Position, class A>
 struct Slot : Argument<A> {};
 
@@ -162,6 +189,9 @@ struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
         return sized_bytes;
     }
 
+    /// The size of the Views among the arguments, for the trace.
+    Index view_bytes() const { return (0 + ... + bytes_of(static_cast<const Slot<P, A>&>(slots).value)); }
+
     // There are two of these so that a GPU compiler accepts a kernel without SURI_FN on a CPU back end, and
     // rejects it on its own.
     template <class... Leading>
@@ -173,6 +203,9 @@ struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
             "wrong kernel signature: a kernel is const, and takes one Index per dimension (for_each), a "
             "Block<sizes...> "
             "(for_each_block) or a Thread<rank> (launch), and then one parameter for each launch argument");
+#ifdef SURI_CHECKS_HOST
+        const KernelPlace<Leading...> place{leading...};
+#endif
         if constexpr (callable)
             kernel(leading..., static_cast<const Slot<P, A>&>(slots).get(memory, fixed_before<P>)...);
     }

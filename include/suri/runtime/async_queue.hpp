@@ -8,6 +8,7 @@
 
 #include <suri/runtime/backlog.hpp>
 #include <suri/runtime/queue_state.hpp>
+#include <suri/runtime/stream_timer.hpp>
 
 namespace suri::inline SURI_ABI::detail {
 
@@ -18,8 +19,7 @@ public:
 
     using QueueState::QueueState;
 
-    Ticket submit(const Work& work) override {
-        if (WorkScope::inside(this)) return run_nested(work);
+    Ticket enqueue(const Work& work) override {
         if (const Ticket oldest = last_ticket() - max_backlog; !has_run(oldest))
             wait_until_run(oldest + max_backlog / 2);
         const Lock lock{order_};
@@ -50,6 +50,7 @@ public:
         const Ticket covered = ran_.load();
         try {
             stream_->wait();
+            if (Tracer::active) report_timed_work();
         } catch (...) {
             keep_error(ticket);
         }
@@ -96,7 +97,22 @@ private:
     void perform(const Work& work) override {
         if (work.kind == WorkKind::host) stream_->wait();
         work.run(work.closure, *stream_);
-        if (mode == Mode::blocking) stream_->wait();
+        // A checked kernel's fault must be put down to its own launch.
+        if (mode == Mode::blocking || (SURI_HAS_CHECK && work.activity.category)) stream_->wait();
+    }
+
+    SURI_COLD void perform_traced(const Work& work) override {
+        if (work.kind == WorkKind::host) stream_->wait();
+        if (work.kind == WorkKind::host || !timer_.start(*stream_)) return QueueState::perform_traced(work);
+        perform(work);
+        timer_.stop(*stream_, work.activity);
+        report_timed_work();
+    }
+
+    void report_timed_work() {
+        timer_.collect([&](const Activity& activity, double start, double seconds) {
+            report(activity, start, seconds);
+        });
     }
 
     bool has_backlog() const { return !front_is_running_.load() && !has_run(last_ticket()); }
@@ -158,7 +174,8 @@ private:
     }
 
     void retire() noexcept {
-        if (stream_is_shared_.load() || finished_.load() < last_ticket()) finish(last_ticket());
+        if (stream_is_shared_.load() || finished_.load() < last_ticket() || Tracer::active)
+            finish(last_ticket());
         {
             const Lock lock{immortal<Registry>().mutex}; // no probe may touch the user's stream after this
             is_closed_.store(true);
@@ -167,11 +184,7 @@ private:
         QueueState::close();
     }
 
-    void note_finished(Ticket ticket) {
-        for (Ticket known = finished_.load();
-             known < ticket && !finished_.compare_exchange_strong(known, ticket);) {
-        }
-    }
+    void note_finished(Ticket ticket) { raise_to(finished_, ticket); }
 
     void note_finished(const PendingWork& work) {
         note_finished(work.ticket);
@@ -211,6 +224,7 @@ private:
     Index moments_ = 0, finished_moment_ = 0;
     SharedHandle<Marker> probe_;
     PendingWork before_probe_;
+    StreamTimer timer_;
 };
 
 } // namespace suri::inline SURI_ABI::detail

@@ -21,7 +21,9 @@ public:
     const Node* front() const { return first_; }
 
     SURI_NOINLINE void push(const Work& work) {
-        const std::size_t needed = work.size + work.alignment;
+        const char* const text = work.activity.label.text; // which need not outlive its call
+        const std::size_t text_bytes = text ? std::strlen(text) + 1 : 0;
+        const std::size_t needed = work.size + work.alignment + text_bytes;
         if (spare_ && spare_->capacity < needed) ::operator delete(std::exchange(spare_, spare_->next));
         if (!spare_ || spare_->capacity < needed) {
             const std::size_t capacity = larger<std::size_t>(needed, 256);
@@ -40,6 +42,9 @@ public:
         node->next = nullptr;
         node->work = work;
         node->work.closure = place;
+        if (text)
+            node->work.activity.label.text =
+                static_cast<char*>(std::memcpy(place + work.size, text, text_bytes));
         (first_ ? last_->next : first_) = node;
         last_ = node;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/core/label.hpp>
+#include <suri/runtime/buffer_watcher.hpp>
 #include <suri/runtime/device.hpp>
 
 namespace suri::inline SURI_ABI {
@@ -12,9 +13,7 @@ class Queue;
 namespace detail {
 
 /// Asks for a Buffer that only its queue will use, which lets the pool hand it out sooner.
-struct Scratch {
-    Memory memory = Memory::device;
-};
+struct Scratch {};
 
 } // namespace detail
 
@@ -35,7 +34,7 @@ public:
     template <class B>
     Buffer(const Device<B>& device, const Extent<N>& extent, Memory memory = Memory::device,
            const Label& label = {})
-        : Buffer(device.driver().pool(memory), extent, nullptr, label) {}
+        : Buffer(device.driver(), memory, extent, nullptr, label) {}
 
     template <class B>
     Buffer(const Queue<B>& queue, const Extent<N>& extent, Memory memory = Memory::device,
@@ -43,11 +42,14 @@ public:
         : Buffer(queue.device(), extent, memory, label) {}
 
     template <class B>
-    Buffer(const Queue<B>& queue, const Extent<N>& extent, detail::Scratch scratch, const Label& label)
-        : Buffer(queue.state().driver.pool(scratch.memory), extent, &queue.state(), label) {}
+    Buffer(const Queue<B>& queue, const Extent<N>& extent, detail::Scratch, const Label& label)
+        : Buffer(queue.state().driver, Memory::device, extent, &queue.state(), label) {}
 
-    Buffer(const Buffer&) =
-        delete; // To use a Buffer in a kernel, capture a View of it or pass it as an argument.
+#if defined(__GNUC__) && !defined(__NVCC__) && (defined(__clang__) || __GNUC__ >= 12)
+    __attribute__((unavailable(
+        "a Buffer cannot be copied. In a kernel, capture a View of it, or pass it as an argument")))
+#endif
+    Buffer(const Buffer&) = delete; // In a kernel, capture a View of it, or pass it as an argument.
     Buffer(Buffer&& other) noexcept
         : view_(std::exchange(other.view_, {})), block_(std::exchange(other.block_, nullptr)) {}
 
@@ -58,7 +60,11 @@ public:
     }
 
     ~Buffer() {
-        if (block_) block_->pool->release(block_);
+        if (!block_) return;
+#ifdef SURI_CHECKS_HOST
+        detail::BufferWatcher::of(view_.space())->on_death();
+#endif
+        block_->pool->release(block_);
     }
 
     View<T, N> view() { return view_; }
@@ -89,15 +95,20 @@ public:
     const Extent<N>& extent() const { return view_.extent(); }
 
 private:
-    Buffer(detail::MemoryPool& pool, const Extent<N>& extent, const detail::QueueState* only_user,
-           const Label&) {
+    Buffer(detail::Driver& driver, Memory memory, const Extent<N>& extent,
+           const detail::QueueState* only_user, const Label& label) {
+        detail::MemoryPool& pool = driver.pool(memory);
         const Index bytes = detail::checked_size("a buffer", extent, sizeof(T));
-        if (bytes > 0) block_ = pool.allocate(bytes, only_user);
+        if (bytes > 0) block_ = pool.allocate(bytes, only_user, label);
+        const detail::Space* space = &pool.space;
+#ifdef SURI_CHECKS_HOST
+        if (block_) space = detail::BufferWatcher::watch(pool.space, memory, block_->data, bytes, label);
+#endif
         view_ = {{},
                  block_ ? static_cast<T*>(block_->data) : nullptr,
                  extent,
                  detail::row_major_strides(extent),
-                 &pool.space};
+                 space};
     }
 
     View<T, N> view_;

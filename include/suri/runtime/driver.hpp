@@ -46,6 +46,14 @@ public:
     virtual void* native() = 0;
 };
 
+class Stream;
+
+/// Work that a device's runtime has captured, to launch it as a whole.
+class NativeGraph : public Counted {
+public:
+    virtual void launch(Stream& stream) = 0;
+};
+
 /// An in-order channel to a device. The defaults suit one whose calls return when their work is complete.
 class Stream : public Counted {
 public:
@@ -64,6 +72,11 @@ public:
     virtual void record(Marker&) {}
     /// The marker was recorded on this device or a sibling.
     virtual void wait_for(Marker&) {}
+
+    /// Captures what `queue_work` puts on the stream that it is given. Null if the runtime has no graphs.
+    virtual NativeGraph* capture(void (* /*queue_work*/)(void* data, Stream&), void* /*data*/) {
+        return nullptr;
+    }
 
     Driver& driver;
 };

@@ -10,13 +10,15 @@ struct EventState final : Counted {
     explicit EventState(QueueState& recorder) : queue(&recorder), marker(recorder.stream().make_marker()) {}
 
     static SharedHandle<EventState> record(QueueState& queue, const Label& label) {
+        queue.refuse_if_recording("an event");
         SharedHandle<EventState> event = new EventState{queue};
         auto stamp = [event](Stream& stream) {
             if (event->marker) return stream.record(*event->marker);
             event->seconds = seconds_now();
         };
         const bool needs_host = queue.driver.has_async_streams && !event->marker;
-        event->ticket = queue.submit(Work::of(stamp, label, needs_host ? WorkKind::host : WorkKind::device));
+        event->ticket =
+            queue.submit(Work::of(stamp, {label, nullptr}, needs_host ? WorkKind::host : WorkKind::device));
         return event;
     }
 
@@ -29,12 +31,15 @@ struct EventState final : Counted {
 
     /// Makes later work of `waiter` follow this event.
     void order_before(QueueState& waiter, const Label& label) {
-        if (queue.get() == &waiter || done()) return;
+        waiter.refuse_if_recording("waiting for an event");
+        if (queue.get() == &waiter) return;
+        queue->note_waited(ticket); // from here on, a wait for the other queue would do
+        if (done()) return;
         const bool on_device = marker && waiter.driver.is_sibling_of(queue->driver) && queue->has_run(ticket);
         auto wait = [self = SharedHandle<EventState>{this}, on_device](Stream& stream) {
             on_device ? stream.wait_for(*self->marker) : self->finish();
         };
-        waiter.submit(Work::of(wait, label, on_device ? WorkKind::device : WorkKind::host));
+        waiter.submit(Work::of(wait, {label, nullptr}, on_device ? WorkKind::device : WorkKind::host));
     }
 
     const SharedHandle<QueueState> queue;
@@ -58,7 +63,11 @@ public:
 
     explicit Event(const detail::SharedHandle<detail::EventState>& own_state) : state_(own_state) {}
 
-    bool done() const { return !state_ || state_->done(); }
+    bool done() const {
+        if (state_ && !state_->done()) return false;
+        if (state_) state_->queue->note_waited(state_->ticket);
+        return true;
+    }
 
     /// Waits for the work before the event, and throws its first error unless another waiter has.
     void wait() const {

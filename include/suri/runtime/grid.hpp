@@ -97,10 +97,10 @@ struct Launch {
 };
 
 template <class E, class Grid>
-void submit_grid(QueueState& queue, Grid&& grid, const Label& label) {
+void submit_grid(QueueState& queue, Grid&& grid, const Label& label, Index bytes) {
     E::check(queue.driver, grid);
     Launch<E, Grid> launch{std::move(grid)};
-    queue.submit(Work::of(launch, label));
+    queue.submit(Work::of(launch, {label, "kernel", bytes}));
 }
 
 // One function for each kind of grid: it checks the launch at the call, and then queues it.
@@ -109,13 +109,16 @@ template <class E, int N, class K>
 void launch_elements(QueueState& queue, const LaunchSize<N>& size, K kernel) {
     static_assert(!K::has_shared, "an element kernel has no shared memory: use for_each_block or launch");
     kernel.prepare(queue.driver);
+    const Index bytes = kernel.view_bytes();
     if (checked_size("a launch", size.extent) > 0)
-        submit_grid<E>(queue, ElementGrid<N, K>{size.extent, std::move(kernel)}, size.label);
+        submit_grid<E>(queue, ElementGrid<N, K>{size.extent, std::move(kernel)}, size.label, bytes);
 }
 
 template <class E, class V, class Function>
 void launch_stores(QueueState& queue, const V& out, Function function, const Label& label) {
-    if (!out.empty()) submit_grid<E>(queue, StoreGrid<V, Function>{out, std::move(function)}, label);
+    if (!out.empty())
+        submit_grid<E>(queue, StoreGrid<V, Function>{out, std::move(function)}, label,
+                       out.size() * Index{sizeof *out.data()});
 }
 
 template <class E, int... Sizes, class K>
@@ -124,18 +127,20 @@ void launch_blocks(QueueState& queue, const LaunchSize<sizeof...(Sizes)>& blocks
     const Index sized_bytes = kernel.prepare(queue.driver);
     check_block(queue.driver, blocks.extent.values, block_size.values, block_size.rank(),
                 K::fixed_bytes + sized_bytes);
+    const Index bytes = kernel.view_bytes();
     if (blocks.extent.size() > 0)
         submit_grid<E>(queue, BlockGrid<K, Sizes...>{blocks.extent, sized_bytes, std::move(kernel)},
-                       blocks.label);
+                       blocks.label, bytes);
 }
 
 template <class E, int N, class K>
 void launch_threads(QueueState& queue, const LaunchSize<N>& blocks, const Extent<N>& block_size, K kernel) {
     const Index sized_bytes = kernel.prepare(queue.driver);
     check_block(queue.driver, blocks.extent.values, block_size.values, N, K::fixed_bytes + sized_bytes);
+    const Index bytes = kernel.view_bytes();
     if (blocks.extent.size() > 0)
         submit_grid<E>(queue, ThreadGrid<N, K>{blocks.extent, block_size, sized_bytes, std::move(kernel)},
-                       blocks.label);
+                       blocks.label, bytes);
 }
 
 } // namespace suri::inline SURI_ABI::detail

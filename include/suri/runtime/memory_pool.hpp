@@ -15,7 +15,9 @@ struct Allocation {
     Index bytes = 0;
     MemoryPool* pool = nullptr;
     const QueueState* only_user = nullptr; ///< set for scratch memory, which no other queue sees
-    Allocation* next = nullptr;
+    Allocation* next = nullptr;            ///< in its bin, or else among the live ones
+    Allocation** link_to_this = nullptr;   ///< among the live ones
+    int owners = 0;                        ///< a Buffer, and the graphs that use it
     Fence fence;
 };
 
@@ -23,11 +25,22 @@ class MemoryPool : Immovable {
 public:
     /// Memory for all queues, or scratch for `only_user`, which may be memory that its earlier work still
     /// uses.
-    SURI_NOINLINE Allocation* allocate(Index bytes, const QueueState* only_user = nullptr) {
+    SURI_NOINLINE Allocation* allocate(Index bytes, const QueueState* only_user = nullptr,
+                                       const Label& label = {}) {
+        const double start = Tracer::active ? seconds_now() : 0;
         Allocation* block = take_cached(bytes, only_user);
         if (!block) block = allocate_fresh(bytes, only_user);
         block->only_user = only_user;
+        if (Tracer::active)
+            Tracer::active->add({label, "allocation", bytes}, 0, nullptr, start, seconds_now() - start);
         return block;
+    }
+
+    /// Calls visit(Allocation&) with the pools locked.
+    template <class Visit>
+    static void for_each_live(const Visit& visit) {
+        const Lock lock{mutex()};
+        for (Allocation* block = first_live; block; block = block->next) visit(*block);
     }
 
     /// For memory that no queued work can know of.
@@ -37,6 +50,9 @@ public:
         Index cap = 0;
         {
             const Lock lock{mutex()};
+            if (--block->owners > 0) return;
+            if (block->next) block->next->link_to_this = block->link_to_this;
+            *block->link_to_this = block->next;
             live_bytes_ -= block->bytes;
             if (may_be_in_use && !block->fence.raise(block->only_user))
                 return; // lost, which is safer than reused too soon
@@ -151,8 +167,16 @@ private:
         if (hides_misuse) return nullptr;
         const Lock lock{mutex()};
         Allocation* block = take_from(bins_[bin_of(bytes)], bytes, only_user);
-        if (block) peak_bytes_ = larger(peak_bytes_, live_bytes_ += block->bytes);
-        return block;
+        return block ? make_live(block) : nullptr;
+    }
+
+    SURI_NOINLINE Allocation* make_live(Allocation* block) {
+        peak_bytes_ = larger(peak_bytes_, live_bytes_ += block->bytes);
+        block->owners = 1;
+        block->link_to_this = &first_live;
+        block->next = first_live;
+        if (first_live) first_live->link_to_this = &block->next;
+        return first_live = block;
     }
 
     /// How many bytes may stay cached beside a new block.
@@ -212,8 +236,7 @@ private:
             return nullptr;
         }
         const Lock lock{mutex()};
-        peak_bytes_ = larger(peak_bytes_, live_bytes_ += bytes);
-        return block;
+        return make_live(block);
     }
 
     [[noreturn]] SURI_COLD void fail_out_of_memory(Index bytes) const {
@@ -229,6 +252,7 @@ private:
     }
 
     static inline MemoryPool* first_pool = nullptr;
+    static inline Allocation* first_live = nullptr;
     MemoryPool* next_pool_;
     const Index capacity_;
     Index cap_;

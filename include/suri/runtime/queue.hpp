@@ -25,6 +25,16 @@ void wait_unless_owned(QueueState& queue, const Views&... views) {
     if (!((space_of(views).owned || views.empty()) && ...)) queue.wait(queue.last_ticket());
 }
 
+/// With SURI_CHECK a CPU fills as a GPU would, since a kernel on host memory is reported.
+template <class V>
+bool may_fill_by_kernel([[maybe_unused]] const V& view) {
+#ifdef SURI_CHECKS_HOST
+    return !space_of(view).watcher || space_of(view).watcher_trusts_kernels();
+#else
+    return true;
+#endif
+}
+
 } // namespace detail
 
 /// Runs work on one device, in order. Copies of a Queue are the same queue, and any thread may use them.
@@ -77,7 +87,7 @@ public:
     void host_task(Task task, const Label& label = {}) const {
         static_assert(std::is_invocable_v<Task&>, "a host task takes no arguments");
         auto run = [own = std::move(task)](detail::Stream&) mutable { own(); };
-        state_->submit(detail::Work::of(run, label, detail::WorkKind::host));
+        state_->submit(detail::Work::of(run, {label, "host task"}, detail::WorkKind::host));
     }
 
     /// Each side is a Buffer, a View or a contiguous range, on any device.
@@ -99,7 +109,7 @@ public:
         const detail::Constant<T> constant{static_cast<T>(value)};
         detail::with_executor(typename B::Executors{}, state_->driver, [&]<class E>(E) {
             if constexpr (E::compiled_here)
-                if (state_->driver.can_access(detail::space_of(view)))
+                if (state_->driver.can_access(detail::space_of(view)) && detail::may_fill_by_kernel(view))
                     return detail::launch_stores<E>(*state_, view, constant, label);
             detail::fill_by_copies(*state_, view, constant.value, label);
         });
@@ -108,29 +118,29 @@ public:
 
     /// An element kernel: calls kernel(indices..., arguments...) once for each element, in any order.
     /// There is an overload for each low rank, since only a parameter that is not deduced can see its caller.
-    template <class K, class... A, class = detail::ThisCompiler>
+    template <class K, class... A, class = detail::CompilerOf<K, A...>>
     void for_each(const LaunchSize<1>& size, K kernel, A&&... arguments) const {
         elements(size, detail::bind(std::move(kernel), arguments...));
     }
 
-    template <class K, class... A, class = detail::ThisCompiler>
+    template <class K, class... A, class = detail::CompilerOf<K, A...>>
     void for_each(const LaunchSize<2>& size, K kernel, A&&... arguments) const {
         elements(size, detail::bind(std::move(kernel), arguments...));
     }
 
-    template <class K, class... A, class = detail::ThisCompiler>
+    template <class K, class... A, class = detail::CompilerOf<K, A...>>
     void for_each(const LaunchSize<3>& size, K kernel, A&&... arguments) const {
         elements(size, detail::bind(std::move(kernel), arguments...));
     }
 
-    template <int N, class K, class... A, class = detail::ThisCompiler>
+    template <int N, class K, class... A, class = detail::CompilerOf<K, A...>>
         requires(N > 3)
     void for_each(const Extent<N>& extent, K kernel, A&&... arguments) const {
         elements(LaunchSize<N>{extent, "unknown", 0}, detail::bind(std::move(kernel), arguments...));
     }
 
     /// A block kernel: calls kernel(Block<Sizes...>, arguments...) once for each block.
-    template <int... Sizes, class K, class... A, class = detail::ThisCompiler>
+    template <int... Sizes, class K, class... A, class = detail::CompilerOf<K, A...>>
     void for_each_block(const std::type_identity_t<LaunchSize<sizeof...(Sizes)>>& blocks, K kernel,
                         A&&... arguments) const {
         static_assert(sizeof...(Sizes) >= 1 && sizeof...(Sizes) <= 3 && ((Sizes > 0) && ...),
@@ -144,7 +154,7 @@ public:
     /// A thread kernel: calls kernel(Thread<N>, arguments...) once for each thread of each block.
     /// The template arguments are CUDA's launch bounds.
     template <int MaxThreads = 0, int MinBlocks = 1, class Size, class K, class... A,
-              class = detail::ThisCompiler>
+              class = detail::CompilerOf<K, A...>>
     void launch(const std::type_identity_t<LaunchSize<detail::rank_of<Size>>>& blocks, const Size& block_size,
                 K kernel, A&&... arguments) const {
         static_assert(detail::rank_of<Size> <= 3, "a thread kernel has 1 to 3 dimensions");
@@ -176,7 +186,7 @@ public:
 private:
     explicit Queue(detail::QueueState& shared_state) : state_(&shared_state) { state_->add_user(); }
 
-    template <int N, class K, class = detail::ThisCompiler>
+    template <int N, class K, class = detail::CompilerOf<K>>
     void elements(const LaunchSize<N>& size, K kernel) const {
         detail::with_launcher<B>(state_->driver, size.label, [&]<class E>(E) {
             detail::launch_elements<E>(*state_, size, std::move(kernel));

@@ -14,6 +14,7 @@ inline constexpr Ticket never = Ticket{1} << 62;
 /// The open queues of the process. Its mutex also guards the memory pools, which consult the queues.
 struct Registry {
     Registry();
+    void after_fork(bool in_child);
 
     Mutex mutex;
     QueueState* first = nullptr;
@@ -30,14 +31,32 @@ struct PendingWork {
 class QueueState : public Counted {
 public:
     SURI_COLD QueueState(const SharedHandle<Stream>& own_stream, Mode queue_mode)
-        : driver(own_stream->driver), mode(queue_mode), stream_(own_stream) {}
+        : driver(own_stream->driver), mode(queue_mode), stream_(own_stream) {
+        immortal<Registry>(); // which may throw, and add_user must not
+    }
 
     /// Errors of the work itself are kept for whoever waits.
-    SURI_NOINLINE virtual Ticket submit(const Work& work) {
-        if (WorkScope::inside(this)) return run_nested(work);
-        const Lock lock{order_};
-        return run_next(work);
+    SURI_NOINLINE Ticket submit(const Work& work) {
+        if (Recorder* recorder = own_recorder()) {
+            recorder->add(work);
+            return 0;
+        }
+        if (work.kind == WorkKind::host) note_waited(last_ticket()); // which may tell the host in its own way
+        return WorkScope::inside(this) ? run_nested(work) : enqueue(work);
     }
+
+    void refuse_if_recording(const char* call) const {
+        if (Recorder* recorder = own_recorder()) recorder->refuse(call);
+    }
+
+    // For SURI_CHECK: how far the program has made sure that work is over, as it would have to on a GPU.
+    void note_waited([[maybe_unused]] Ticket ticket) {
+#ifdef SURI_CHECK
+        raise_to(waited_, ticket);
+#endif
+    }
+    bool is_waited_for(Ticket ticket) const { return mode == Mode::blocking || waited_.load() >= ticket; }
+    Ticket running_ticket() const { return ran_.load() + 1; }
 
     Ticket last_ticket() const { return submitted_.load(); }
     bool has_run(Ticket ticket) const { return ran_.load() >= ticket; }
@@ -50,16 +69,24 @@ public:
     virtual void finish(Ticket ticket) { wait_until_run(ticket); }
 
     /// Waits for the work up to `ticket`, and throws its first error unless another waiter has.
-    void wait(Ticket ticket) {
+    SURI_NOINLINE void wait(Ticket ticket) {
+        refuse_if_recording("waiting, or reading a result,");
         finish(ticket);
         throw_error(ticket);
     }
 
+    /// Call once the work up to `up_to` is over.
     void throw_error(Ticket up_to) {
+        note_waited(up_to);
         if (error_ticket_.load() <= up_to) throw_kept_error(up_to);
     }
 
-    bool idle() { return has_run(last_ticket()) && stream_->idle(); }
+    bool idle() {
+        const Ticket ticket = last_ticket();
+        if (!has_run(ticket) || !stream_->idle()) return false;
+        note_waited(ticket);
+        return true;
+    }
     Stream& stream() const { return *stream_; }
 
     /// From now on the user may add work to the stream, unseen.
@@ -102,21 +129,53 @@ public:
     QueueState* next = nullptr; ///< in the registry, newest first
 
 protected:
+    SURI_NOINLINE virtual Ticket enqueue(const Work& work) {
+        const Lock lock{order_};
+        return run_next(work);
+    }
+
     virtual void perform(const Work& work) { work.run(work.closure, *stream_); }
 
+    SURI_COLD virtual void perform_traced(const Work& work) {
+        const double start = seconds_now();
+        perform(work);
+        stream_->wait();
+        report(work.activity, start, seconds_now() - start);
+    }
+
+    void report(const Activity& activity, double start, double seconds) {
+        Tracer::active->add(activity, number, has_track_.exchange(true) ? nullptr : driver.name, start,
+                            seconds);
+    }
+
     SURI_NOINLINE void execute(const Work& work, Ticket ticket) noexcept {
-        const WorkScope scope{this, WorkScope::innermost};
+        const WorkScope scope{this, WorkScope::innermost, &work};
+        [[maybe_unused]] const ProfilerRange range{work.activity};
         try {
-            perform(work);
+            Tracer::active&& work.activity.category ? perform_traced(work) : perform(work);
+#ifdef SURI_CHECK
+        } catch (const Error& error) {
+            const Label& label = work.activity.label;
+            keep_error(ticket, std::make_exception_ptr(Error{
+                                   Message{}.add("%s, in the %s at %s:%d", error.what(),
+                                                 work.activity.category ? work.activity.category : "event",
+                                                 label.file, label.line),
+                                   error.cause()}));
+#endif
         } catch (...) {
             keep_error(ticket);
         }
     }
 
+    static void raise_to(Atomic<Ticket>& mark, Ticket ticket) {
+        for (Ticket known = mark.load(); known < ticket && !mark.compare_exchange_strong(known, ticket);) {
+        }
+    }
+
     /// Work that is queued from inside this queue's work becomes a part of it, since it cannot wait for it.
     Ticket run_nested(const Work& work) {
-        execute(work, ran_.load() + 1);
-        return ran_.load() + 1;
+        execute(work, running_ticket());
+        return running_ticket();
     }
 
     /// Needs `order_` locked, and all earlier work run.
@@ -129,11 +188,11 @@ protected:
         return ticket;
     }
 
-    /// Call while handling an exception.
-    SURI_COLD void keep_error(Ticket ticket) noexcept {
+    /// Without an `error`, call while handling an exception.
+    SURI_COLD void keep_error(Ticket ticket, const std::exception_ptr& error = nullptr) noexcept {
         const Lock lock{error_mutex_};
         if (error_) return;
-        error_ = std::current_exception();
+        error_ = error ? error : std::current_exception();
         error_ticket_.store(ticket);
     }
 
@@ -179,20 +238,32 @@ private:
         throw Error{message, error};
     }
 
+    Recorder* own_recorder() const {
+        return Recorder::current && &Recorder::current->queue == this ? Recorder::current : nullptr;
+    }
+
     Atomic<Index> users_{0};
+    Atomic<Ticket> waited_{0};
+    Atomic<bool> has_track_{false};
     Mutex error_mutex_;
     std::exception_ptr error_;
     Atomic<Ticket> error_ticket_{never};
 };
 
 SURI_COLD inline Registry::Registry() {
-    on_fork([] { immortal<Registry>().mutex.lock(); }, [] { immortal<Registry>().mutex.unlock(); },
-            [] {
-                Registry& registry = immortal<Registry>();
-                for (QueueState* queue = registry.first; queue; queue = queue->next)
-                    queue->restart_after_fork();
-                renew(registry.mutex);
-            });
+    if (setting("SURI_TRACE")) immortal<Tracer>();
+    on_fork(
+        [] {
+            immortal<Registry>().mutex.lock();
+            if (Tracer::active) Tracer::active->before_fork();
+        },
+        [] { immortal<Registry>().after_fork(false); }, [] { immortal<Registry>().after_fork(true); });
+}
+
+SURI_COLD inline void Registry::after_fork(bool in_child) {
+    if (Tracer::active) Tracer::active->after_fork(in_child);
+    for (QueueState* queue = first; in_child && queue; queue = queue->next) queue->restart_after_fork();
+    mutex.unlock();
 }
 
 /// Waits for every queue of a device, then throws the first error among them.

@@ -2,6 +2,7 @@
 // Carries out a CopyPlan between any two kinds of memory.
 #pragma once
 
+#include <suri/runtime/buffer_watcher.hpp>
 #include <suri/runtime/copy_plan.hpp>
 #include <suri/runtime/host_memory.hpp>
 
@@ -40,6 +41,12 @@ SURI_NOINLINE inline void copy_host_bytes(const CopyPlan& plan, Index begin, Ind
 /// Memory that suri does not own may die once this returns, so a copy that involves it is waited for.
 SURI_NOINLINE inline void submit_copy(QueueState& queue, const CopyPlan& plan, const Label& label) {
     if (plan.row_bytes == 0) return;
+#ifdef SURI_CHECKS_HOST
+    for (const Space* space : {plan.from_space, plan.to_space})
+        if (const BufferWatcher* watcher = BufferWatcher::of(space))
+            watcher->require_alive(
+                Message{}.add("the copy at %s:%d uses a View", label.file, label.line).c_str());
+#endif
     const bool direct = queue.driver.can_copy(*plan.from_space, *plan.to_space);
     auto copy = [plan, direct](Stream& stream) {
         if (direct) return stream.copy(plan);
@@ -47,7 +54,12 @@ SURI_NOINLINE inline void submit_copy(QueueState& queue, const CopyPlan& plan, c
         remote->host_can_access() ? copy_host_bytes(plan, 0, plan.bytes())
                                   : remote->driver->copy_and_wait(plan);
     };
-    const Ticket ticket = queue.submit(Work::of(copy, label, direct ? WorkKind::device : WorkKind::host));
+    const Ticket ticket = queue.submit(
+        Work::of(copy, {label, "copy", plan.bytes()}, direct ? WorkKind::device : WorkKind::host));
+#ifdef SURI_CHECKS_HOST
+    if (BufferWatcher* watcher = BufferWatcher::of(plan.to_space))
+        watcher->note_write(queue, plan.to, plan.row_bytes, label);
+#endif
     if (!plan.from_space->owned || !plan.to_space->owned) queue.wait(ticket);
 }
 

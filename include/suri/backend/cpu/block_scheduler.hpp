@@ -7,6 +7,7 @@
 // lanes.
 #pragma once
 
+#include <suri/backend/cpu/block_watcher.hpp>
 #include <suri/backend/cpu/fiber_set.hpp>
 #include <suri/backend/cpu/loops.hpp>
 
@@ -42,6 +43,10 @@ public:
         size = part.block_size;
         warp_size = part.warp_size;
         scratch = part.scratch;
+#ifdef SURI_CHECKS_HOST
+        if (part.starts_on_fibers)
+            doing.block_watcher = watcher_ = &own_watcher_; // until the chunk's WorkScope ends
+#endif
     }
 
     ~BlockScheduler() {
@@ -54,6 +59,7 @@ public:
         for (Index next = first_block; next < last_block; next = static_cast<Index>(block) + 1) {
             flow = Flow::plain_loop;
             block = BlockNumber{next};
+            watch([&](auto& watcher) { watcher.start_block(part_.shared, launch_.shared_bytes); });
             keeping_errors([&] {
                 if (part_.starts_on_fibers) return start_fibers(part_.first_thread, false, 0);
                 launch_.run(launch_.grid, *this, part_.shared, next, part_.team ? next + 1 : last_block,
@@ -82,6 +88,14 @@ private:
         }
     }
 
+    /// Calls visit(BlockWatcher&) if the block is being checked.
+    template <class Visit>
+    SURI_INLINE void watch([[maybe_unused]] const Visit& visit) {
+#ifdef SURI_CHECKS_HOST
+        if (watcher_) visit(*watcher_);
+#endif
+    }
+
     /// A fiber runs one thread each time that it is resumed here, perhaps for another scheduler than before.
     static void fiber_main(BlockContext* context) {
         auto* self = static_cast<BlockScheduler*>(context);
@@ -93,6 +107,7 @@ private:
                 self->launch_.run(self->launch_.grid, *self, self->part_.shared, number, number + 1, rank,
                                   rank + 1);
             });
+            self->watch([&](auto& watcher) { self->keeping_errors([&] { watcher.end_turn(); }); });
         }
     }
 
@@ -136,6 +151,10 @@ private:
 
     void arrive(Meeting meeting) {
         if (flow == Flow::plain_loop) start_fibers(rank(), true, stack_top_ - stack_address());
+        watch([&](auto& watcher) {
+            watcher.end_turn();
+            if (meeting == Meeting::block) watcher.at_barrier(barrier_site);
+        });
         ThreadFiber& self = running();
         if (meeting == Meeting::warp) {
             const Lanes bit = lane_bit(self.rank);
@@ -145,6 +164,12 @@ private:
             words_[writing_][self.rank & (warp_size - 1)] = offer;
         }
         pass(self, next_after(self));
+#ifdef SURI_CHECKS_HOST
+        if (const Lanes absent = live_[warp_of(self.rank)] & ~lanes_present;
+            watcher_ && meeting == Meeting::warp && absent != 0)
+            fail_check(Message{}.add("lane %d waits at a barrier, and never reaches this warp operation",
+                                     highest_lane(absent)));
+#endif
     }
 
     /// Takes the running thread out of the ring. Returns when its fiber is needed again, or at the block's
@@ -168,6 +193,7 @@ private:
             if (yet_to_run_ == 0 && at_warp_meeting_ != 0) {
                 lanes_present = yet_to_run_ = std::exchange(at_warp_meeting_, 0);
                 offers = words_[writing_];
+                watch([](auto& watcher) { watcher.start_warp_round(); });
                 writing_ ^= 1; // the first lanes bring their next words before the last have read these
             }
             if (yet_to_run_ != 0) {
@@ -180,7 +206,9 @@ private:
                 last_to_arrive = &fiber(first_lane + highest_lane(live));
         }
         ThreadFiber& next = *static_cast<ThreadFiber*>(last_to_arrive->next);
-        if (part_.team && next.rank <= last_to_arrive->rank) part_.team->barrier(true);
+        if (next.rank > last_to_arrive->rank) return next;
+        if (part_.team) part_.team->barrier(true);
+        watch([](auto& watcher) { watcher.start_epoch(); });
         return next;
     }
 
@@ -194,10 +222,23 @@ private:
         ring = Switch::can_be_inlined && !in_warp_rounds_ && !part_.team ? &to : nullptr;
         if (&from == &to) return this;
         announce_departure(from, to);
+#ifdef SURI_CHECKS_HOST
+        const Place* const own_place = leave_place();
+#endif
         auto* resumer = static_cast<BlockScheduler*>(Switch::jump(from, to, this));
+#ifdef SURI_CHECKS_HOST
+        if (own_place) resume_at(own_place);
+#endif
         resumer->announce_arrival(&from);
         return resumer;
     }
+
+#ifdef SURI_CHECKS_HOST
+    /// Not inlined: a parked fiber may wake on another OS thread, and must not reuse a thread-local's
+    /// address.
+    SURI_NOINLINE static void resume_at(const Place* place) { doing.place = place; }
+    SURI_NOINLINE static const Place* leave_place() { return std::exchange(doing.place, nullptr); }
+#endif
 
     SURI_INLINE void announce_departure([[maybe_unused]] ThreadFiber& from,
                                         [[maybe_unused]] ThreadFiber& to) {
@@ -233,6 +274,11 @@ private:
     const Index stack_top_ = stack_address();
     BlockContext* const outer_block_ = running_block;
     std::exception_ptr error_;
+
+#ifdef SURI_CHECKS_HOST
+    BlockWatcher own_watcher_{*this};
+    BlockWatcher* watcher_ = nullptr;
+#endif
 
     Fibers* fibers_ = nullptr;
     ThreadFiber home_{}; ///< the caller's own stack

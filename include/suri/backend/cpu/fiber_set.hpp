@@ -3,6 +3,7 @@
 #pragma once
 
 #include <suri/backend/cpu/fiber_switch.hpp>
+#include <suri/backend/cpu/overflow_report.hpp>
 #include <suri/runtime/work.hpp>
 
 #ifdef SURI_THREAD_SANITIZER
@@ -14,31 +15,15 @@ namespace suri::inline SURI_ABI::detail {
 template <class Switch, FiberMain Main>
 class FiberSet : Immovable {
 public:
-    /// At least `count` fibers with stacks of at least `stack_bytes`, for the caller alone.
-    SURI_COLD static FiberSet* lease(int count, Index stack_bytes) {
-        Cache& cache = immortal<Cache>();
-        for (;; sleep_briefly()) {
-            const Lock lock{cache.mutex};
-            if (FiberSet* set = cache.take()) {
-                if (set->count_ >= count && set->stack_bytes >= stack_bytes) return set;
-                count = larger(count, set->count_);
-                cache.destroy(set);
-            }
-            // Where each guard costs mappings, fewer blocks run at once than would pass Linux's 65,530.
-            if (cache.mappings > 40000) continue;
-            auto* set = new FiberSet{count, stack_bytes};
-            try {
-                set->prepare_fibers(count);
-            } catch (...) {
-                delete set;
-                throw;
-            }
-            cache.mappings += set->stacks_.mappings();
-            return set;
-        }
+    /// At least `count` fibers with stacks of at least `stack_bytes`, for the calling thread alone.
+    static FiberSet* lease(int count, Index stack_bytes) {
+        FiberSet* set = take_or_make(count, stack_bytes);
+        set->overflow_report_.arm(set->stacks_);
+        return set;
     }
 
     void give_back() {
+        overflow_report_.disarm();
         Cache& cache = immortal<Cache>();
         const Lock lock{cache.mutex};
         last_user_ = this_os_thread();
@@ -50,6 +35,30 @@ public:
     const Index stack_bytes;
 
 private:
+    SURI_COLD static FiberSet* take_or_make(int count, Index stack_bytes) {
+        Cache& cache = immortal<Cache>();
+        for (;; sleep_briefly()) {
+            const Lock lock{cache.mutex};
+            if (FiberSet* set = cache.take()) {
+                if (set->count_ >= count && set->stack_bytes >= stack_bytes) return set;
+                count = larger(count, set->count_);
+                cache.destroy(set);
+            }
+            // Where each guard costs mappings, fewer blocks run at once than would pass Linux's 65,530.
+            if (cache.mappings > 40000) continue;
+            auto* set = new (std::nothrow) FiberSet{count, stack_bytes};
+            if (!set) fail("out of host memory: cannot make the fibers of a block");
+            try {
+                set->prepare_fibers(count);
+            } catch (...) {
+                delete set;
+                throw;
+            }
+            cache.mappings += set->stacks_.mappings();
+            return set;
+        }
+    }
+
     struct Cache {
         Cache() {
             on_fork([] { immortal<Cache>().mutex.lock(); }, [] { immortal<Cache>().mutex.unlock(); },
@@ -105,6 +114,7 @@ private:
     }
 
     FiberStacks stacks_;
+    OverflowReport overflow_report_;
     int count_ = 0;
     FiberSet* next_ = nullptr;
     const void* last_user_ = nullptr;

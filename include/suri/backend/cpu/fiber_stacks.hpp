@@ -19,12 +19,11 @@ struct Stack {
 
 class FiberStacks : Immovable {
 public:
-    /// A frame would have to skip this much to reach the next stack unnoticed. It is a multiple of any page
-    /// size.
-    static constexpr Index guard_bytes = 64 << 10;
+    /// No frame that CUDA allows can skip this much, and so reach the next stack unnoticed.
+    static constexpr Index guard_bytes = 512 << 10;
 
     SURI_COLD FiberStacks(int count, Index stack_bytes)
-        : stride_(round_up(stack_bytes, guard_bytes) + guard_bytes + page_bytes()),
+        : stride_(round_up(stack_bytes, page_bytes()) + guard_bytes + page_bytes()),
           bytes_(static_cast<std::size_t>(count * stride_)) {
         if (count == 0) return;
         bool ready = reserve();
@@ -42,6 +41,10 @@ public:
         const Index stagger = i * 7 % 64 * 64; // or all tops would share one cache set
         return {memory_ + i * stride_ + guard_bytes,
                 static_cast<std::size_t>(stride_ - guard_bytes - stagger)};
+    }
+
+    bool contains(const void* address) const {
+        return reinterpret_cast<std::size_t>(address) - reinterpret_cast<std::size_t>(memory_) < bytes_;
     }
 
     /// How many of the process's memory mappings these stacks take.
@@ -94,7 +97,7 @@ private:
 #ifdef SURI_ADDRESS_SANITIZER // frames of parked fibers have left their red zones behind
         for (std::size_t top = static_cast<std::size_t>(stride_); top <= bytes_;
              top += static_cast<std::size_t>(stride_))
-            ASAN_UNPOISON_MEMORY_REGION(memory_ + top - guard_bytes, guard_bytes);
+            ASAN_UNPOISON_MEMORY_REGION(memory_ + top - (64 << 10), 64 << 10);
 #endif
         munmap(memory_, bytes_);
     }

@@ -13,9 +13,13 @@
 
 namespace suri::inline SURI_ABI::detail {
 
-/// SURI_NUM_THREADS, or 0 if it is unset.
-inline int requested_thread_count() {
-    return static_cast<int>(count_setting("SURI_NUM_THREADS", 1, 4096));
+/// Set where ranks share a node's CPUs.
+inline Atomic<int> default_thread_count{0};
+
+/// SURI_NUM_THREADS, or else that default, or else 0.
+SURI_COLD inline int requested_thread_count() {
+    const auto requested = static_cast<int>(count_setting("SURI_NUM_THREADS", 1, 4096));
+    return requested != 0 ? requested : default_thread_count.load();
 }
 
 /// An epoch, and the chunks that were taken from either end in it. A new epoch resets all shares at once.

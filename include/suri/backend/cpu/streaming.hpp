@@ -13,8 +13,8 @@ namespace suri::inline SURI_ABI::detail {
 inline constexpr Index cache_line_bytes = 64;
 
 // AArch64 cores notice such writes by themselves, and sanitizers cannot see into assembly.
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(SURI_GPU_PASS) && !defined(__NVPTX__) &&            \
-    !defined(__AMDGCN__) && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(SURI_GPU_PASS) &&                                   \
+    !defined(SURI_OFFLOAD_GPU_PASS) && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
 
 inline constexpr bool has_streaming_stores = true;
 

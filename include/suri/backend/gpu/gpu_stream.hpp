@@ -110,6 +110,26 @@ public:
               "waiting for an event");
     }
 
+    NativeGraph* capture(void (*queue_work)(void*, Stream&), void* data) override {
+        const CurrentDevice<Api> current{driver};
+        GpuStream captured{driver, max_pitch_};
+        struct Capture {
+            ~Capture() {
+                if (is_open) forget_failure<Api>(Api::end_capture(stream, &graph));
+                if (graph) forget_failure<Api>(Api::graph_destroy(graph));
+            }
+            typename Api::NativeStream stream;
+            bool is_open = false;
+            typename Api::Graph graph{};
+        } capture{captured.stream};
+        check(Api::begin_capture(captured.stream, Api::capture_this_thread), "capturing a graph");
+        capture.is_open = true;
+        queue_work(data, captured);
+        capture.is_open = false;
+        check(Api::end_capture(captured.stream, &capture.graph), "capturing a graph");
+        return new GpuGraph{*this, capture.graph};
+    }
+
     void check(typename Api::Status status, const char* action) const {
         check_call<Api>(status, driver, action);
     }
@@ -117,6 +137,21 @@ public:
     typename Api::NativeStream stream{};
 
 private:
+    struct GpuGraph final : NativeGraph {
+        GpuGraph(const GpuStream& owner, typename Api::Graph graph) {
+            owner.check(Api::graph_instantiate(&executable, graph, 0ULL), "building a graph");
+        }
+        ~GpuGraph() override { forget_failure<Api>(Api::graph_exec_destroy(executable)); }
+
+        void launch(Stream& target) override {
+            const CurrentDevice<Api> current{target.driver};
+            const auto& gpu_stream = static_cast<GpuStream&>(target);
+            gpu_stream.check(Api::graph_launch(executable, gpu_stream.stream), "launching a graph");
+        }
+
+        typename Api::GraphExec executable{};
+    };
+
     const Index max_pitch_;
     const bool owns_stream_;
 };

@@ -15,6 +15,9 @@
     using NativeStream = prefix##Stream_t;                                                                   \
     using NativeEvent = prefix##Event_t;                                                                     \
     using Copy3d = prefix##Memcpy3DParms;                                                                    \
+    using Graph = prefix##Graph_t;                                                                           \
+    using GraphExec = prefix##GraphExec_t;                                                                   \
+    static constexpr auto capture_this_thread = prefix##StreamCaptureModeThreadLocal;                        \
     static constexpr Status success = prefix##Success;                                                       \
     static constexpr Status not_ready = prefix##ErrorNotReady;                                               \
     static constexpr Status out_of_memory = prefix##ErrorMemoryAllocation;                                   \
@@ -45,6 +48,12 @@
     SURI_VENDOR_CALL(event_synchronize, prefix##EventSynchronize)                                            \
     SURI_VENDOR_CALL(event_query, prefix##EventQuery)                                                        \
     SURI_VENDOR_CALL(event_elapsed_time, prefix##EventElapsedTime)                                           \
+    SURI_VENDOR_CALL(begin_capture, prefix##StreamBeginCapture)                                              \
+    SURI_VENDOR_CALL(end_capture, prefix##StreamEndCapture)                                                  \
+    SURI_VENDOR_CALL(graph_instantiate, prefix##GraphInstantiateWithFlags)                                   \
+    SURI_VENDOR_CALL(graph_launch, prefix##GraphLaunch)                                                      \
+    SURI_VENDOR_CALL(graph_destroy, prefix##GraphDestroy)                                                    \
+    SURI_VENDOR_CALL(graph_exec_destroy, prefix##GraphExecDestroy)                                           \
     SURI_VENDOR_CALL(copy_1d, prefix##MemcpyAsync)                                                           \
     SURI_VENDOR_CALL(copy_2d, prefix##Memcpy2DAsync)                                                         \
     SURI_VENDOR_CALL(copy_3d, prefix##Memcpy3DAsync)

@@ -92,7 +92,7 @@ private:
 #pragma omp parallel num_threads(1024)
         if (omp_get_thread_num() == 0) {
             granted = omp_get_num_threads();
-#if defined(__clang__) && !defined(__NVPTX__) && !defined(__AMDGCN__) // GCC offloads to GPUs only
+#if defined(__clang__) && !defined(SURI_OFFLOAD_GPU_PASS) // GCC offloads to GPUs only
             is_gpu = 0;
 #endif
         }

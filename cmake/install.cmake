@@ -1,0 +1,33 @@
+# The installed tree holds every back end, and names no path outside itself.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/suri)
+install(DIRECTORY include/suri TYPE INCLUDE)
+install(TARGETS suri_headers EXPORT suri-targets)
+install(EXPORT suri-targets NAMESPACE suri:: DESTINATION ${package_dir})
+write_basic_package_version_file(suri-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+install(FILES cmake/suri-config.cmake cmake/suri-backends.cmake cmake/suri-dependencies.cmake cmake/suri-kernel-sources.cmake
+              ${PROJECT_BINARY_DIR}/suri-config-version.cmake DESTINATION ${package_dir})
+install(FILES LICENSE TYPE DOC)
+
+file(RELATIVE_PATH include_from_pkgconfig ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/suri.pc.in suri.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/suri.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ ZIP)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_FILE_NAME suri-${PROJECT_VERSION})
+  set(CPACK_PACKAGE_CONTACT "The suri maintainers")
+  set(CPACK_PACKAGE_VENDOR "${CPACK_PACKAGE_CONTACT}")
+  set(CPACK_PACKAGE_DESCRIPTION "A header-only C++20 library that runs one kernel on ten back ends.")
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "^${PROJECT_SOURCE_DIR}/build/")
+  set(CPACK_DEBIAN_PACKAGE_NAME libsuri-dev)
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE all)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  include(CPack)
+endif()

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MPL-2.0
+// Says why the process dies when a thread of a block runs into its stack's guard. Every fault then goes on to
+// whatever handler the program had.
+#pragma once
+
+#include <suri/backend/cpu/fiber_stacks.hpp>
+
+#if defined(__linux__) && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
+#include <csignal>
+#include <utility>
+#define SURI_REPORTS_OVERFLOW
+#endif
+
+namespace suri::inline SURI_ABI::detail {
+
+#ifdef SURI_REPORTS_OVERFLOW
+
+class OverflowReport : Immovable {
+public:
+    /// For as long as the calling thread runs fibers on these stacks.
+    void arm(const FiberStacks& stacks) {
+        static const bool is_installed = install();
+        outer_ = std::exchange(watched, &stacks);
+        // A handler needs a stack other than the one that overflowed.
+        stack_t present{};
+        const stack_t own{handler_stack_, 0, sizeof handler_stack_};
+        lent_stack_ = is_installed && sigaltstack(nullptr, &present) == 0 &&
+                      (present.ss_flags & SS_DISABLE) != 0 && sigaltstack(&own, nullptr) == 0;
+    }
+
+    void disarm() const {
+        watched = outer_;
+        const stack_t none{nullptr, SS_DISABLE, 0};
+        if (lent_stack_) sigaltstack(&none, nullptr);
+    }
+
+private:
+    SURI_COLD static bool install() {
+        struct sigaction action{};
+        action.sa_sigaction = &on_fault;
+        action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+        std::atexit([] { // so that an unloaded library leaves no handler behind
+            struct sigaction present{};
+            if (sigaction(SIGSEGV, nullptr, &present) == 0 && present.sa_sigaction == &on_fault)
+                sigaction(SIGSEGV, &previous, nullptr);
+        });
+        return sigaction(SIGSEGV, &action, &previous) == 0;
+    }
+
+    static void on_fault(int signal, siginfo_t* fault, void* context) {
+        constexpr char text[] = "suri: a thread of a block has overflowed its stack. SURI_STACK_SIZE sets a "
+                                "larger one, in bytes.\n";
+        if (watched && watched->contains(fault->si_addr))
+            static_cast<void>(!write(STDERR_FILENO, text, sizeof text - 1));
+        if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
+            sigaction(SIGSEGV, &previous, nullptr);
+            raise(signal);
+        } else {
+            (previous.sa_flags & SA_SIGINFO) != 0 ? previous.sa_sigaction(signal, fault, context)
+                                                  : previous.sa_handler(signal);
+        }
+    }
+
+    static inline thread_local const FiberStacks* watched = nullptr;
+    static inline struct sigaction previous{};
+    const FiberStacks* outer_ = nullptr;
+    bool lent_stack_ = false;
+    char handler_stack_[64 << 10];
+};
+
+#else
+
+struct OverflowReport {
+    void arm(const FiberStacks&) {}
+    void disarm() const {}
+};
+
+#endif
+
+} // namespace suri::inline SURI_ABI::detail

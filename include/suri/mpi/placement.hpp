@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: MPL-2.0
+// Shares a node's devices among its ranks.
+#pragma once
+
+#include <suri/backend/cpu/shares.hpp>
+#include <suri/mpi/checked_calls.hpp>
+
+#include <vector>
+
+namespace suri::inline SURI_ABI {
+namespace detail {
+
+/// This rank's fair number of threads: each CPU counts for the ranks that may run on it in equal parts.
+inline int share_of_cpus(const MpiScope& mpi, MPI_Comm node) {
+    std::vector<int> mine(8192);
+#ifdef __linux__
+    cpu_set_t allowed[8];
+    if (sched_getaffinity(getpid(), sizeof allowed, allowed) != 0)
+        fail("rank %d cannot read which CPUs it may use", mpi.rank);
+    for (std::size_t cpu = 0; cpu < mine.size(); ++cpu)
+        mine[cpu] = CPU_ISSET_S(cpu, sizeof allowed, allowed) ? 1 : 0;
+#else
+    for (int cpu = 0; cpu < allowed_cpu_count(); ++cpu) mine[static_cast<std::size_t>(cpu)] = 1;
+#endif
+    std::vector<int> users(mine.size());
+    mpi.check(
+        MPI_Allreduce(mine.data(), users.data(), static_cast<int>(mine.size()), MPI_INT, MPI_SUM, node));
+    double share = 1e-6; // so that thirds add up to a whole
+    for (std::size_t cpu = 0; cpu < mine.size(); ++cpu) share += mine[cpu] != 0 ? 1.0 / users[cpu] : 0;
+    return larger(static_cast<int>(share), 1);
+}
+
+} // namespace detail
+
+namespace mpi {
+
+/// The device for this rank: the default back end's devices go round the ranks of a node, and its CPUs are
+/// divided among them. An index in SURI_DEVICE, and SURI_NUM_THREADS, take precedence.
+/// Collective. Call it before making any Device or Queue, which fixes the number of threads.
+template <class B = Any>
+Device<B> device_for_rank(MPI_Comm communicator) {
+    const detail::MpiScope mpi{communicator, "choosing a device"};
+    MPI_Comm node = MPI_COMM_NULL;
+    mpi.check(MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
+    const int place = detail::rank_in(node), share = detail::share_of_cpus(mpi, node);
+    MPI_Comm_free(&node);
+    detail::default_thread_count.store(share);
+
+    const Device<B> first;
+    if (first.driver().shares_host_memory &&
+        first.properties().compute_units > detail::requested_thread_count())
+        detail::fail("rank %d has %d CPUs to itself, but %s already has %d threads: call device_for_rank "
+                     "before making a Device or Queue",
+                     mpi.rank, share, first.name(), first.properties().compute_units);
+    const char* chosen = detail::setting("SURI_DEVICE");
+    if (chosen && std::strchr(chosen, ':')) return first;
+    const detail::BackendEntry& backend = *detail::BackendEntries::of<B>().find(first.backend());
+    return Device<B>{backend.driver(place % backend.device_count())};
+}
+
+} // namespace mpi
+} // namespace suri::inline SURI_ABI

@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(consumer CXX)
+
+set(flags_before "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_STANDARD} ${CMAKE_BUILD_TYPE}")
+if(ROUTE STREQUAL "package")
+  find_package(suri 0.1 REQUIRED)
+  find_package(suri REQUIRED COMPONENTS ${SURI_BACKENDS})
+elseif(ROUTE STREQUAL "git")
+  include(FetchContent)
+  FetchContent_Declare(suri GIT_REPOSITORY "${ORIGIN}" GIT_TAG main)
+  FetchContent_MakeAvailable(suri)
+else()
+  add_subdirectory("${ORIGIN}" suri)
+endif()
+if(TARGET conformance OR TARGET heat OR NOT flags_before STREQUAL "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_STANDARD} ${CMAKE_BUILD_TYPE}")
+  message(FATAL_ERROR "suri has changed this project")
+endif()
+
+# Two programs that differ in their back ends, from one file.
+add_executable(with_all main.cpp)
+target_link_libraries(with_all PRIVATE suri::suri)
+suri_kernel_sources(with_all main.cpp)
+
+add_executable(with_threads main.cpp)
+target_link_libraries(with_threads PRIVATE suri::threads)
+suri_kernel_sources(with_threads)

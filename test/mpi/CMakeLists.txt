@@ -1,0 +1,10 @@
+suri_own_program(mpi_tests mpi_test.cpp)
+target_link_libraries(mpi_tests PRIVATE suri::mpi test_main)
+
+foreach(ranks IN ITEMS 1 2 3 4)
+  foreach(device IN LISTS suri_devices)
+    if(device MATCHES "threads|omp5|oacc|cuda|hip")
+      suri_mpi_test_on(${device} ${ranks} mpi mpi_tests)
+    endif()
+  endforeach()
+endforeach()
