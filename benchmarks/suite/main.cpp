@@ -87,7 +87,7 @@ std::optional<Result> contest(const Row& row, const std::string& title, const Se
 std::vector<std::pair<Row, std::string>> chosen_rows(const Settings& settings) {
     std::vector<std::pair<Row, std::string>> chosen;
     const bool on_gpu = queue().device().properties().is_gpu;
-    for (Row row : rows) {
+    for (Row row : all_rows) {
         const std::string table = row.table;
         if (!is_chosen(settings.kernels, row.kernel) ||
             (settings.tables.empty() ? on_gpu != (table == "gpu") : !is_chosen(settings.tables, table)))
@@ -175,6 +175,7 @@ void run_command(Options options) {
             options.reject();
     }
     the_queue.emplace(mode);
+    if (start_peer) start_peer();
     run(settings);
 }
 

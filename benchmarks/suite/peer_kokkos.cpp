@@ -23,7 +23,9 @@ using Unmanaged = Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 template <class T>
 using Scratch = Kokkos::View<T, Space::scratch_memory_space, Kokkos::MemoryUnmanaged>;
 
-const Kokkos::ScopeGuard started{Kokkos::InitializationSettings{}.set_disable_warnings(true)};
+const auto starter = start_peer = [] {
+    static const Kokkos::ScopeGuard guard{Kokkos::InitializationSettings{}.set_disable_warnings(true)};
+};
 
 struct KokkosLoops {
     template <class Body>

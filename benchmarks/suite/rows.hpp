@@ -18,7 +18,7 @@ struct Row {
 
 inline constexpr Index mi = Index{1} << 20;
 
-inline constexpr Row rows[] = {
+inline constexpr Row all_rows[] = {
     {"cpu", "Triad, 2^25 doubles", "triad", 32 * mi, 1.45},
     {"cpu", "Copy, 2^25 doubles", "copy", 32 * mi, 1.3},
     {"cpu", "Dot, 2^25 doubles", "dot", 32 * mi, 1.1},

@@ -31,6 +31,9 @@ inline std::map<std::string, std::map<std::string, Factory>>& factories() {
     return all;
 }
 
+/// What main calls first, for a library that cannot start while static objects are being made.
+inline void (*start_peer)() = nullptr;
+
 /// A file has one of these at namespace scope for each library that it covers.
 struct Library {
     Library(const char* name, std::initializer_list<std::pair<const char*, Factory>> kernels) {

@@ -53,12 +53,14 @@ misuse(view_rank "as many indices as it has dimensions")
 misuse(copy_rank "same rank")
 misuse(argument "cannot go to a device: pass a Buffer")
 misuse(moved_buffer "capture a View")
-misuse(captured_buffer "capture a View")
+misuse(captured_buffer "(CaptureAViewOfIt|deleted constructor.*CaptureAViewOfIt)")
 misuse(truncating_sum "write 0.0")
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(linking)
 endif()
+
+add_subdirectory(docs)
 
 # A user's project, by each route.
 foreach(route IN ITEMS package git subdirectory)

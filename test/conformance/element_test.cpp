@@ -51,6 +51,7 @@ TEST_CASE("an element kernel takes long, thin and large extents") {
     check_each_once(queue, Extent{2, 131072});
     check_each_once(queue, Extent{131072, 2});
     check_each_once(queue, Extent{2203, 2111});
+    check_each_once(queue, Extent{37, 171, 159});
     check_each_once(queue, Extent{4300000, 1, 1});
 }
 

@@ -40,7 +40,7 @@ TEST_CASE("whichever call fails, the error names it and the queue and its data s
             queue.copy(kept, copy);
             other.wait_for(queue.record());
             other.wait();
-            suri::reduce(queue, copy, 0);
+            suri::reduce(queue, copy, 0, suri::Max{});
         } catch (const suri::Error& error) {
             threw = true;
             CHECK(std::string{error.what()}.find("on fake:0 failed with fakeErrorLaunchFailure") !=

@@ -76,21 +76,22 @@ struct HostHistogram {
     template <Index Copies>
     SURI_KERNEL_LOOP void count(Index begin, Index end) const {
         LocalCopy<H> h = histogram;
-        const Index bins = h.bins.size(), stride = round_up(bins + 1, 16) | 16;
-        SharedBytes storage{Copies * stride * 4};
+        const Index bins = h.bins.size();
+        SharedBytes storage{Copies * bins * 4};
         auto* __restrict own = static_cast<unsigned*>(
-            std::memset(storage.data(), 0, static_cast<std::size_t>(Copies * stride * 4)));
-        const auto bin_at = [&](Index i) {
-            return static_cast<Index>(
-                smaller(static_cast<std::uint64_t>(h.bin_of(h.in[i])), static_cast<std::uint64_t>(bins)));
+            std::memset(storage.data(), 0, static_cast<std::size_t>(Copies * bins * 4)));
+        const auto add = [&](Index i, Index copy) {
+            const auto bin = static_cast<std::uint64_t>(h.bin_of(h.in[i]));
+            if (bin < static_cast<std::uint64_t>(bins)) [[likely]]
+                ++(own + copy)[bin * Copies];
         };
         Index i = begin;
-        for (; i + Copies <= end; i += Copies)
-            for (Index copy = 0; copy < Copies; ++copy) ++own[copy * stride + bin_at(i + copy)];
-        for (; i < end; ++i) ++own[bin_at(i)];
+        for (; i + 2 * Copies <= end; i += 2 * Copies)
+            for (Index k = 0; k < 2 * Copies; ++k) add(i + k, k % Copies);
+        for (; i < end; ++i) add(i, 0);
         for (Index bin = 0; bin < bins; ++bin) {
             unsigned total = 0;
-            for (Index copy = 0; copy < Copies; ++copy) total += own[copy * stride + bin];
+            for (Index copy = 0; copy < Copies; ++copy) total += own[bin * Copies + copy];
             if (total != 0) atomic_add(h.bins[bin], static_cast<typename H::Count>(total));
         }
     }

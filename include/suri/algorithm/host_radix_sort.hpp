@@ -119,16 +119,13 @@ struct HostRadixSort {
         for (Index i = range.begin; i < range.end; ++i) {
             const Index place = base + static_cast<Index>(places[digit_of(radix_of(from.keys[i]), shift)]++);
             to.set(place, from, i);
-#ifdef __GNUC__ // the hardware cannot follow 256 streams
+            // The hardware cannot follow 256 streams.
             const auto ahead = [&](const auto& view) {
-                __builtin_prefetch(
-                    reinterpret_cast<const void*>(
-                        reinterpret_cast<Index>(view.data() + place * view.stride(0)) + cache_line_bytes),
-                    1);
-            }; // NOLINT(performance-no-int-to-ptr)
+                prefetch_to_write(reinterpret_cast<Index>(view.data() + place * view.stride(0)) +
+                                  cache_line_bytes);
+            };
             ahead(to.keys);
             if constexpr (Items::has_values()) ahead(to.values);
-#endif
         }
     }
 

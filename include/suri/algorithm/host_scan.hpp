@@ -36,8 +36,8 @@ struct HostScan {
                 try {
                     SharedBytes buffer{smaller(chunk, in.size()) * Index{sizeof(T)}};
                     // Chunks start in order, so the one that a thread waits for is always being worked on.
-                    for (Index c = 0; !chain.broken.load() && (c = chain.next_chunk.fetch_add(1)) < chunks;)
-                        scan_chunk(chain, c, reinterpret_cast<T*>(buffer.data()));
+                    for (Index c = chain.next_chunk.fetch_add(1); c < chunks && !chain.broken.load();)
+                        c = scan_chunk(chain, c, reinterpret_cast<T*>(buffer.data()));
                 } catch (...) {
                     chain.broken.store(true);
                     chain.turn_passed.notify();
@@ -46,12 +46,13 @@ struct HostScan {
             });
     }
 
-    void scan_chunk(Chain& chain, Index number, T* local) const {
+    /// Returns the chunk that this thread has taken next.
+    Index scan_chunk(Chain& chain, Index number, T* local) const {
         const Index begin = number * chunk, size = smaller(chunk, in.size() - begin);
         const Maybe<T> total = scan_segments(begin, size, local);
 
         chain.turn_passed.wait([&] { return chain.turn.load() == number || chain.broken.load(); });
-        if (chain.broken.load()) return;
+        if (chain.broken.load()) return number;
         const Maybe<T> before = chain.earlier_groups.then(chain.this_group, op);
         chain.this_group = chain.this_group.then(total, op);
         if ((number + 1) % chunks_per_group == 0) {
@@ -61,28 +62,38 @@ struct HostScan {
         chain.turn.store(number + 1);
         chain.turn_passed.notify();
 
-        write_segments(begin, size, local, before);
+        const Index next = chain.next_chunk.fetch_add(1);
+        write_segments(begin, size, local, before, next * chunk);
+        return next;
     }
 
     SURI_KERNEL_LOOP Maybe<T> scan_segments(Index begin, Index size, T* __restrict local) const {
         const In from = in;
         Maybe<T> total{initial.value, false};
-        for (Index first = 0; first < size; first += segment) {
-            T running = static_cast<T>(from[begin + first]);
-            local[first] = running;
-            const Index last = smaller(first + segment, size);
-#if defined(__GNUC__) && !defined(__NVCC__)
-#pragma GCC unroll 4
-#endif
-            for (Index i = first + 1; i < last; ++i)
-                local[i] = running = static_cast<T>(op(running, static_cast<T>(from[begin + i])));
-            total = total.then({running, true}, op);
+        const auto step = [&](T& running, Index i) {
+            local[i] = running = static_cast<T>(op(running, static_cast<T>(from[begin + i])));
+        };
+        const auto start = [&](Index i) { return local[i] = static_cast<T>(from[begin + i]); };
+        Index first = 0;
+        // Four segments at a time, since each step of one has to wait for the step before.
+        for (; first + 4 * segment <= size; first += 4 * segment) {
+            T a = start(first), b = start(first + segment), c = start(first + 2 * segment),
+              d = start(first + 3 * segment);
+            for (Index i = first + 1; i < first + segment; ++i)
+                step(a, i), step(b, i + segment), step(c, i + 2 * segment), step(d, i + 3 * segment);
         }
+        for (; first < size; first += segment) {
+            T running = start(first);
+            for (Index i = first + 1; i < smaller(first + segment, size); ++i) step(running, i);
+        }
+        for (first = 0; first < size; first += segment)
+            total = total.then({local[smaller(first + segment, size) - 1], true}, op);
         return total;
     }
 
+    /// Meanwhile it fetches the input from `upcoming` on, so that reading and writing overlap.
     SURI_KERNEL_LOOP void write_segments(Index begin, Index size, const T* __restrict local,
-                                         const Maybe<T> before_chunk) const {
+                                         const Maybe<T> before_chunk, Index upcoming) const {
         const Out to = out;
         const bool streaming = can_stream(to) && bytes_to_cache_line(to.data()) == 0 &&
                                segment * sizeof(T) % cache_line_bytes == 0;
@@ -91,6 +102,10 @@ struct HostScan {
         for (Index first = 0; first < size; first += segment) {
             const Index count = smaller(segment, size - first);
             const Maybe<T> before = before_chunk.then(in_chunk, op);
+            constexpr Index element = sizeof *in.data();
+            for (Index byte = 0; In::layout() == Layout::rows && byte < segment * element;
+                 byte += cache_line_bytes)
+                prefetch_to_read(reinterpret_cast<Index>(in.data()) + (upcoming + first) * element + byte);
             const auto write = [&](auto&& target) {
                 if (shift != 0) target[0] = before.value;
                 if (before.exists)

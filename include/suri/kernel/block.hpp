@@ -73,7 +73,7 @@ public:
 #else
         if (is_shared_out()) {
             for (int thread = first_; thread < last_; ++thread) call(phase, position(thread));
-            detail::barrier(team_, site);
+            detail::barrier(team_, team_->rank(), site);
         } else {
             loop_over<0>(phase, {}, 0);
         }
@@ -156,7 +156,7 @@ public:
 
     /// The width of the warp collectives below.
     SURI_FN SURI_INLINE int warp_size() const {
-        return has_lanes() ? Warp{team_}.size() : detail::array_warp_size;
+        return has_lanes() ? Warp{team_, 0}.size() : detail::array_warp_size;
     }
 
     template <class T, class Op = Plus>

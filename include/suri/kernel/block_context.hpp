@@ -52,8 +52,8 @@ struct BlockScratch {
     int votes = 0;
 };
 
-// The loop over a block's threads writes these as it goes. No store of a kernel can alias a type of their
-// own, so the compiler moves them out of the loop if the kernel has no barrier, and vectorises it.
+// No store of a kernel can alias a type of their own, so the compiler drops them from the loop over a block's
+// threads if the kernel has no barrier, and vectorises it.
 enum class ThreadNumber : int {};
 enum class BlockNumber : Index {};
 enum class Flow : int { plain_loop, fibers };
@@ -83,6 +83,12 @@ struct BlockContext {
 
 /// The block that this OS thread is running on a CPU back end.
 inline thread_local BlockContext* running_block = nullptr;
+
+/// Whether the program calls this_block(). Only then does the loop over threads keep the context up to date.
+inline bool tracks_running_thread = false;
+
+template <class>
+inline const bool asks_for_tracking = (tracks_running_thread = true);
 
 #ifdef SURI_NATIVE_FIBERS
 
@@ -143,7 +149,8 @@ SURI_INLINE BlockContext* switch_stacks([[maybe_unused]] Suspended* from, [[mayb
 #endif
 
 /// The block's barrier. It returns `context`, in a register that the switch has kept.
-SURI_HOST_DEVICE SURI_INLINE BlockContext* barrier(BlockContext* context, [[maybe_unused]] CallSite site) {
+SURI_HOST_DEVICE SURI_INLINE BlockContext* barrier(BlockContext* context, [[maybe_unused]] int rank,
+                                                   [[maybe_unused]] CallSite site) {
 #if defined(SURI_GPU_PASS)
     __syncthreads();
 #else
@@ -154,6 +161,7 @@ SURI_HOST_DEVICE SURI_INLINE BlockContext* barrier(BlockContext* context, [[mayb
     if (Suspended* const self = context->ring; __builtin_expect(self != nullptr, 1))
         return switch_stacks(self, context->ring = self->next, context);
 #endif
+    context->thread = ThreadNumber{rank};
     context->meet(*context, Meeting::block);
 #endif
     return context;

@@ -10,15 +10,18 @@ namespace suri::inline SURI_ABI {
 /// What the threads of a thread kernel's block do together. It is part of Thread<N>, and needs no rank.
 class BlockGroup {
 public:
-    SURI_HOST_DEVICE explicit BlockGroup(detail::BlockContext* context) : context_(context) {}
+    SURI_HOST_DEVICE BlockGroup(detail::BlockContext* context, int rank)
+        : context_(context), own_rank_(rank) {}
+    SURI_FN explicit BlockGroup(detail::BlockContext* context)
+        : BlockGroup(context, detail::rank_in_block(context)) {}
 
-    SURI_FN SURI_INLINE int thread_rank() const { return detail::rank_in_block(context_); }
+    SURI_FN SURI_INLINE int thread_rank() const { return own_rank_; }
     SURI_FN SURI_INLINE int thread_count() const { return detail::size_of_block(context_); }
-    SURI_FN SURI_INLINE Warp warp() const { return Warp{context_}; }
+    SURI_FN SURI_INLINE Warp warp() const { return Warp{context_, own_rank_}; }
 
     /// Waits until every thread of the block has called this or returned.
     SURI_FN SURI_INLINE void sync(detail::CallSite site = {}) const {
-        context_ = detail::barrier(context_, site);
+        context_ = detail::barrier(context_, own_rank_, site);
     }
 
     /// A barrier that counts the threads for which the predicate holds.
@@ -124,6 +127,7 @@ private:
     }
 
     mutable detail::BlockContext* context_; ///< null on a GPU
+    int own_rank_;
 };
 
 /// The calling thread's block, for a function that a thread kernel calls without handing its Thread on.
@@ -135,6 +139,7 @@ SURI_FN SURI_INLINE BlockGroup this_block() {
 #ifdef SURI_GPU_PASS
     return BlockGroup{nullptr};
 #else
+    static_cast<void>(&detail::asks_for_tracking<Unused>);
     SURI_REQUIRE(detail::running_block != nullptr,
                  detail::fail("this_block() and this_warp() work only inside a thread kernel"));
     return BlockGroup{detail::running_block};

@@ -171,11 +171,29 @@ SURI_HOST_DEVICE SURI_INLINE bool signbit(T x) {
 // The compiler would not vectorise its own versions of these, since they might set errno or raise a flag.
 namespace detail {
 
-template <Real T>
-SURI_HOST_DEVICE SURI_INLINE T own_sqrt(T x) {
-    const T root = std::sqrt(fabs(x));
-    return blend(x < 0, suri::bit_cast<T>(~BitsOf<T>{0}), copysign(root, x));
+#ifdef __clang__
+extern "C" float suri_sqrtf(float) noexcept __asm__("sqrtf") __attribute__((const));
+extern "C" double suri_sqrt(double) noexcept __asm__("sqrt") __attribute__((const));
+
+SURI_HOST_DEVICE SURI_INLINE float own_sqrt(float x) {
+    return suri_sqrtf(x);
 }
+SURI_HOST_DEVICE SURI_INLINE double own_sqrt(double x) {
+    return suri_sqrt(x);
+}
+#else
+/// GCC knows the function by its declaration, and takes `const` from the pointer's type.
+SURI_INLINE float own_sqrt(float x) {
+    float (*root)(float) __attribute__((const)) = reinterpret_cast<decltype(root)>(&::sqrtf);
+    return root(x);
+}
+
+SURI_INLINE double own_sqrt(double x) {
+    double (*root)(double) __attribute__((const)) =
+        reinterpret_cast<decltype(root)>(static_cast<double (*)(double)>(&::sqrt));
+    return root(x);
+}
+#endif
 
 template <Real T>
 SURI_HOST_DEVICE SURI_INLINE T own_floor(T x) {

@@ -12,7 +12,7 @@ template <int N = 1>
 class Thread : public BlockGroup, public Position<N> {
 public:
     SURI_HOST_DEVICE Thread(const Position<N>& position, detail::BlockContext* context)
-        : BlockGroup(context), Position<N>(position) {}
+        : BlockGroup(context, static_cast<int>(position.rank())), Position<N>(position) {}
 
     /// The block's threads share the elements of `size`, an integer or an Extent. There is no barrier.
     template <class Size, class Function>

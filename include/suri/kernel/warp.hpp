@@ -32,7 +32,8 @@ SURI_FN SURI_INLINE int size_of_block([[maybe_unused]] const BlockContext* conte
 /// A `width` is a power of two, and splits the warp into groups of that many lanes; 0 means all of it.
 class Warp {
 public:
-    SURI_HOST_DEVICE explicit Warp(detail::BlockContext* context) : context_(context) {}
+    SURI_HOST_DEVICE Warp(detail::BlockContext* context, int thread_rank)
+        : context_(context), rank_(thread_rank) {}
 
     SURI_FN SURI_INLINE int size() const {
 #if defined(__CUDA_ARCH__) && defined(SURI_GPU_PASS)
@@ -44,11 +45,10 @@ public:
 #endif
     }
 
-    SURI_FN SURI_INLINE int lane() const { return detail::rank_in_block(context_) & (size() - 1); }
+    SURI_FN SURI_INLINE int lane() const { return rank_ & (size() - 1); }
     /// The warp's number in its block.
     SURI_FN SURI_INLINE int index() const {
-        return static_cast<int>(static_cast<unsigned>(detail::rank_in_block(context_)) /
-                                static_cast<unsigned>(size()));
+        return static_cast<int>(static_cast<unsigned>(rank_) / static_cast<unsigned>(size()));
     }
     /// Less than size() in the last warp of a block that is no multiple of it.
     SURI_FN SURI_INLINE int lanes() const {
@@ -64,6 +64,7 @@ public:
         __builtin_amdgcn_wave_barrier();
         __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 #else
+        context_->thread = detail::ThreadNumber{rank_};
         if (size() > 1) context_->meet(*context_, detail::Meeting::warp);
 #endif
     }
@@ -192,6 +193,7 @@ private:
 #endif
 
     detail::BlockContext* context_;
+    int rank_;
 };
 
 } // namespace suri::inline SURI_ABI

@@ -15,6 +15,8 @@ namespace detail {
 /// Asks for a Buffer that only its queue will use, which lets the pool hand it out sooner.
 struct Scratch {};
 
+struct CaptureAViewOfItOrPassItAsAKernelArgument {};
+
 } // namespace detail
 
 /// Owns an N-dimensional array, uninitialised and in row-major order. Move-only.
@@ -45,11 +47,8 @@ public:
     Buffer(const Queue<B>& queue, const Extent<N>& extent, detail::Scratch, const Label& label)
         : Buffer(queue.state().driver, Memory::device, extent, &queue.state(), label) {}
 
-#if defined(__GNUC__) && !defined(__NVCC__) && (defined(__clang__) || __GNUC__ >= 12)
-    __attribute__((unavailable(
-        "a Buffer cannot be copied. In a kernel, capture a View of it, or pass it as an argument")))
-#endif
-    Buffer(const Buffer&) = delete; // In a kernel, capture a View of it, or pass it as an argument.
+    // The second parameter is there for the compiler to print. In a kernel, capture a View of the Buffer.
+    Buffer(const Buffer&, detail::CaptureAViewOfItOrPassItAsAKernelArgument = {}) = delete;
     Buffer(Buffer&& other) noexcept
         : view_(std::exchange(other.view_, {})), block_(std::exchange(other.block_, nullptr)) {}
 
@@ -62,7 +61,7 @@ public:
     ~Buffer() {
         if (!block_) return;
 #ifdef SURI_CHECKS_HOST
-        detail::BufferWatcher::of(view_.space())->on_death();
+        detail::BufferWatcher::on_death(view_.space());
 #endif
         block_->pool->release(block_);
     }
@@ -100,7 +99,7 @@ private:
         detail::MemoryPool& pool = driver.pool(memory);
         const Index bytes = detail::checked_size("a buffer", extent, sizeof(T));
         if (bytes > 0) block_ = pool.allocate(bytes, only_user, label);
-        const detail::Space* space = &pool.space;
+        [[maybe_unused]] const detail::Space* space = &pool.space;
 #ifdef SURI_CHECKS_HOST
         if (block_) space = detail::BufferWatcher::watch(pool.space, memory, block_->data, bytes, label);
 #endif

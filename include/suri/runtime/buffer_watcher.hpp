@@ -41,7 +41,12 @@ public:
         return space && space->owned ? static_cast<BufferWatcher*>(space->watcher) : nullptr;
     }
 
-    void on_death() {
+    /// The Buffer that had this space has died.
+    SURI_COLD static void on_death(const Space* space) {
+        if (BufferWatcher* watcher = of(space)) watcher->bury();
+    }
+
+    void bury() {
         died_at_.store(tick());
         space_.stop_trusting_kernels();
         {

@@ -17,12 +17,12 @@ struct HostExecutor {
 
     template <int N, class K>
     static void run(Stream& stream, const ElementGrid<N, K>& grid) {
-        host_driver_of(stream).parallel_for(grid.extent.size(), &run_elements<N, K>, &grid);
+        walk(host_driver_of(stream), grid.extent, &run_elements<N, K>, &grid);
     }
 
     template <class V, class Function>
     static void run(Stream& stream, const StoreGrid<V, Function>& grid) {
-        host_driver_of(stream).parallel_for(grid.out.size(), &run_stores<V, Function>, &grid);
+        walk(host_driver_of(stream), grid.out.extent(), &run_stores<V, Function>, &grid);
     }
 
     template <class K, int... Sizes>
@@ -50,6 +50,31 @@ struct HostExecutor {
     }
 
 private:
+    /// Large planes are walked in bands, each through a slab of planes. A stencil then finds the rows of the
+    /// planes before still in its core's cache, and a thread keeps to nearly the same memory as in row-major
+    /// order.
+    template <int N>
+    static void walk(HostDriver& driver, const Extent<N>& extent, Job::Chunk chunk, const void* grid) {
+        if constexpr (N >= 3) {
+            constexpr Index band_elements = 8192, slab = 32;
+            const Index plane = extent[N - 2] * extent[N - 1], planes = extent.size() / plane;
+            const Index band = larger<Index>(band_elements / extent[N - 1], 8) * extent[N - 1],
+                        bands = divide_up(plane, band);
+            if (bands >= 3 && planes >= 8) {
+                return driver.parallel_for(planes * bands, [&](Index first, Index last) {
+                    for (Index item = first; item < last; ++item) {
+                        const Index first_plane = item / (slab * bands) * slab,
+                                    depth = smaller(slab, planes - first_plane),
+                                    in_slab = item % (slab * bands);
+                        const Index start = (first_plane + in_slab % depth) * plane,
+                                    offset = in_slab / depth * band;
+                        chunk(grid, start + offset, start + smaller(offset + band, plane));
+                    }
+                });
+            }
+        }
+        driver.parallel_for(extent.size(), chunk, grid);
+    }
     template <class Switch = DefaultSwitch> // a template, so that only programs with thread kernels compile
                                             // it
     static void run_thread_blocks(const void* launch, Index begin, Index end) {

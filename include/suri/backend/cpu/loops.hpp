@@ -57,7 +57,8 @@ template <class V>
 bool can_stream(const V& out) {
     constexpr Index element = sizeof(typename V::value_type);
     return V::layout() == Layout::rows && cache_line_bytes % element == 0 &&
-           bytes_to_cache_line(out.data()) % element == 0 && is_worth_streaming(out.size() * element);
+           bytes_to_cache_line(out.data()) % element == 0 && out.extent(V::rank() - 1) * element >= 1024 &&
+           is_worth_streaming(out.size() * element);
 }
 
 template <class V, class Function, int... Outer>
@@ -66,6 +67,11 @@ SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V:
     using T = typename V::value_type;
     constexpr Index tile = 4 * cache_line_bytes / Index{sizeof(T)};
     Index x = row.first;
+    if (V::rank() > 1 && streaming) { // A plain store that misses the cache would hold up the streamed ones.
+        const auto end = reinterpret_cast<Index>(&out(row.at[Outer]..., row.last - 1));
+        for (Index line = 0; line < 5; ++line) prefetch_to_write(end - line * cache_line_bytes);
+        prefetch_to_write(end + (out.stride(larger(V::rank() - 2, 0)) - row.last + 1) * Index{sizeof(T)});
+    }
     // Plain stores up to a cache line, streamed tiles, then plain stores to the end.
     Index plain_until =
         streaming ? smaller(x + bytes_to_cache_line(&out(row.at[Outer]..., x)) / Index{sizeof(T)}, row.last)
@@ -157,7 +163,8 @@ SURI_KERNEL_LOOP void run_threads(const void* erased, BlockContext& context, std
     const Extent<N> blocks = grid.blocks, block_size = grid.block_size;
     Extent<N> at = coordinates_of(first_block, blocks);
     const Flow flow = context.flow;
-    running_block = &context;
+    const bool tracks = tracks_running_thread;
+    if (tracks) running_block = &context;
     for (Index block = first_block; block < last_block; ++block, advance<N>(at, blocks)) {
         context.block = BlockNumber{block};
         Index rank = first_thread;
@@ -166,7 +173,7 @@ SURI_KERNEL_LOOP void run_threads(const void* erased, BlockContext& context, std
             Extent<N> local = row.at;
             for (Index x = row.first; x < row.last; ++x) {
                 local[N - 1] = x;
-                context.thread = static_cast<ThreadNumber>(rank + x - row.first);
+                if (tracks) context.thread = static_cast<ThreadNumber>(rank + x - row.first);
                 kernel.on_host({shared, shared + K::fixed_bytes},
                                Thread<N>{{blocks, block_size, at, local, rank + x - row.first}, &context});
                 if (context.flow != flow) return;

@@ -57,6 +57,21 @@ inline void finish_streaming() {}
 
 #endif
 
+// These take numbers, since the address may lie outside every object.
+// NOLINTBEGIN(performance-no-int-to-ptr)
+#ifdef __GNUC__
+SURI_INLINE void prefetch_to_read(Index address) {
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+SURI_INLINE void prefetch_to_write(Index address) {
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 1);
+}
+#else
+inline void prefetch_to_read(Index) {}
+inline void prefetch_to_write(Index) {}
+#endif
+// NOLINTEND(performance-no-int-to-ptr)
+
 inline bool is_worth_streaming(Index output_bytes) {
     return has_streaming_stores && output_bytes >= last_level_cache_bytes();
 }
