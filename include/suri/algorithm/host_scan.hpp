@@ -7,6 +7,7 @@
 #pragma once
 
 #include <suri/algorithm/operands.hpp>
+#include <suri/algorithm/vector_scan.hpp>
 #include <suri/backend/cpu/host_executor.hpp>
 
 namespace suri::inline SURI_ABI::detail {
@@ -16,7 +17,7 @@ struct HostScan {
     static constexpr Index segment = Index{1}
                                      << log2_floor(larger<Index>(smaller<Index>(8192 / sizeof(T), 128), 1));
     static constexpr Index chunk =
-        segment * larger<Index>(smaller<Index>(65536 / (segment * sizeof(T)), 128), 1);
+        segment * larger<Index>(smaller<Index>(32768 / (segment * sizeof(T)), 128), 1);
     static constexpr Index chunks_per_group = 64;
 
     /// What the threads hand on. The totals belong to whoever's turn it is.
@@ -75,6 +76,10 @@ struct HostScan {
         };
         const auto start = [&](Index i) { return local[i] = static_cast<T>(from[begin + i]); };
         Index first = 0;
+        if constexpr (VectorScan<T>::exists && std::is_same_v<Op, Plus> && std::is_same_v<In, View<const T>>)
+            for (; first + segment <= size; first += segment)
+                VectorScan<T>::run(from.data() + begin + first, local + first, segment,
+                                   std::make_integer_sequence<int, VectorScan<T>::lanes>{});
         // Four segments at a time, since each step of one has to wait for the step before.
         for (; first + 4 * segment <= size; first += 4 * segment) {
             T a = start(first), b = start(first + segment), c = start(first + 2 * segment),
@@ -108,13 +113,16 @@ struct HostScan {
                 prefetch_to_read(reinterpret_cast<Index>(in.data()) + (upcoming + first) * element + byte);
             const auto write = [&](auto&& target) {
                 if (shift != 0) target[0] = before.value;
-                if (before.exists)
+                if (before.exists && count == segment && shift == 0) // the usual case, with a known length
+                    for (Index i = 0; i < segment; ++i)
+                        target[i] = static_cast<T>(op(before.value, local[first + i]));
+                else if (before.exists)
                     for (Index i = shift; i < count; ++i)
                         target[i] = static_cast<T>(op(before.value, local[first + i - shift]));
                 else
                     for (Index i = 0; i < count; ++i) target[i] = local[first + i];
             };
-            if (streaming && count == segment) {
+            if (may_stream<Out> && streaming && count == segment) {
                 alignas(cache_line_bytes) RawArray<T, segment> staged;
                 write(staged);
                 stream_lines<segment * sizeof(T)>(&to[begin + first], staged.data());

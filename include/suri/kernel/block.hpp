@@ -12,14 +12,16 @@ namespace suri::inline SURI_ABI {
 template <class T, int Threads>
 class PerThread {
 public:
+    // Through a pointer, GCC still knows after vectorising that this aliases nothing else. As an array, it
+    // forgets.
     template <int N>
     SURI_HOST_DEVICE SURI_INLINE T& operator[](const Position<N>& thread) {
-        return values_[slot(thread.rank())];
+        return *(values_ + slot(thread.rank()));
     }
 
     template <int N>
     SURI_HOST_DEVICE SURI_INLINE const T& operator[](const Position<N>& thread) const {
-        return values_[slot(thread.rank())];
+        return *(values_ + slot(thread.rank()));
     }
 
 private:
@@ -73,7 +75,7 @@ public:
 #else
         if (is_shared_out()) {
             for (int thread = first_; thread < last_; ++thread) call(phase, position(thread));
-            detail::barrier(team_, team_->rank(), site);
+            BlockGroup{team_}.sync(site);
         } else {
             loop_over<0>(phase, {}, 0);
         }
@@ -156,7 +158,7 @@ public:
 
     /// The width of the warp collectives below.
     SURI_FN SURI_INLINE int warp_size() const {
-        return has_lanes() ? Warp{team_, 0}.size() : detail::array_warp_size;
+        return has_lanes() ? BlockGroup{team_}.warp().size() : detail::array_warp_size;
     }
 
     template <class T, class Op = Plus>
@@ -293,7 +295,13 @@ private:
 
     template <int D, class Phase>
     SURI_FN SURI_INLINE void loop_over(Phase& phase, Extent<N> local, Index outer_rank) const {
-        for (Index i = 0; i < size(D); ++i) {
+        Index count = size(D);
+#if defined(__GNUC__) && !defined(__clang__) && !defined(SURI_GPU_PASS) && !SURI_HAS_OMP5 && !SURI_HAS_OACC
+        // GCC splits a loop at `if (t.local() < k)`, and drops the idle part, only if it does not know the
+        // length.
+        if constexpr (N == 1 && threads() > 32) __asm__("" : "+r"(count));
+#endif
+        for (Index i = 0; i < count; ++i) {
             local[D] = i;
             if constexpr (D == N - 1)
                 call(phase, Position<N>{blocks_, {Sizes...}, index_, local, outer_rank * size(D) + i});

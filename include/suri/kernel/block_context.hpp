@@ -52,8 +52,7 @@ struct BlockScratch {
     int votes = 0;
 };
 
-// No store of a kernel can alias a type of their own, so the compiler drops them from the loop over a block's
-// threads if the kernel has no barrier, and vectorises it.
+// Types of their own, so that no store of a kernel can alias them.
 enum class ThreadNumber : int {};
 enum class BlockNumber : Index {};
 enum class Flow : int { plain_loop, fibers };
@@ -79,6 +78,19 @@ struct BlockContext {
     CallSite barrier_site;
 
     int rank() const { return ring ? ring->rank : static_cast<int>(thread); }
+};
+
+/// One thread's handle on its block.
+struct Member {
+    BlockContext* context; ///< null on a GPU
+    int rank;
+    bool* has_met = nullptr; ///< tells the loop that called the thread that fibers have taken over
+
+    SURI_HOST_DEVICE SURI_INLINE void meet(Meeting meeting) const {
+        context->thread = ThreadNumber{rank};
+        context->meet(*context, meeting);
+        if (has_met) *has_met = true;
+    }
 };
 
 /// The block that this OS thread is running on a CPU back end.
@@ -148,23 +160,22 @@ SURI_INLINE BlockContext* switch_stacks([[maybe_unused]] Suspended* from, [[mayb
 
 #endif
 
-/// The block's barrier. It returns `context`, in a register that the switch has kept.
-SURI_HOST_DEVICE SURI_INLINE BlockContext* barrier(BlockContext* context, [[maybe_unused]] int rank,
-                                                   [[maybe_unused]] CallSite site) {
+/// The block's barrier. It sets the member's context anew, from a register that the switch has kept.
+SURI_HOST_DEVICE SURI_INLINE void barrier([[maybe_unused]] Member& member, [[maybe_unused]] CallSite site) {
 #if defined(SURI_GPU_PASS)
     __syncthreads();
 #else
 #ifdef SURI_CHECKS_HOST
-    context->barrier_site = site;
+    member.context->barrier_site = site;
 #endif
 #ifdef SURI_INLINE_BARRIER
-    if (Suspended* const self = context->ring; __builtin_expect(self != nullptr, 1))
-        return switch_stacks(self, context->ring = self->next, context);
+    if (Suspended* const self = member.context->ring; __builtin_expect(self != nullptr, 1)) {
+        member.context = switch_stacks(self, member.context->ring = self->next, member.context);
+        return;
+    }
 #endif
-    context->thread = ThreadNumber{rank};
-    context->meet(*context, Meeting::block);
+    member.meet(Meeting::block);
 #endif
-    return context;
 }
 
 } // namespace suri::inline SURI_ABI::detail

@@ -10,26 +10,23 @@ namespace suri::inline SURI_ABI {
 /// What the threads of a thread kernel's block do together. It is part of Thread<N>, and needs no rank.
 class BlockGroup {
 public:
-    SURI_HOST_DEVICE BlockGroup(detail::BlockContext* context, int rank)
-        : context_(context), own_rank_(rank) {}
+    SURI_HOST_DEVICE explicit BlockGroup(const detail::Member& member) : member_(member) {}
     SURI_FN explicit BlockGroup(detail::BlockContext* context)
-        : BlockGroup(context, detail::rank_in_block(context)) {}
+        : member_{context, detail::rank_in_block(context)} {}
 
-    SURI_FN SURI_INLINE int thread_rank() const { return own_rank_; }
-    SURI_FN SURI_INLINE int thread_count() const { return detail::size_of_block(context_); }
-    SURI_FN SURI_INLINE Warp warp() const { return Warp{context_, own_rank_}; }
+    SURI_FN SURI_INLINE int thread_rank() const { return member_.rank; }
+    SURI_FN SURI_INLINE int thread_count() const { return detail::size_of_block(member_.context); }
+    SURI_FN SURI_INLINE Warp warp() const { return Warp{member_}; }
 
     /// Waits until every thread of the block has called this or returned.
-    SURI_FN SURI_INLINE void sync(detail::CallSite site = {}) const {
-        context_ = detail::barrier(context_, own_rank_, site);
-    }
+    SURI_FN SURI_INLINE void sync(detail::CallSite site = {}) const { detail::barrier(member_, site); }
 
     /// A barrier that counts the threads for which the predicate holds.
     SURI_FN SURI_INLINE int sync_count(bool predicate, [[maybe_unused]] detail::CallSite site = {}) const {
 #ifdef SURI_GPU_PASS
         return __syncthreads_count(predicate);
 #else
-        int& votes = context_->scratch->votes;
+        int& votes = member_.context->scratch->votes;
         if (predicate) atomic_add(votes, 1, Scope::block);
         sync(site);
         const int count = atomic_load(votes, Scope::block);
@@ -100,7 +97,7 @@ public:
         __shared__ detail::RawArray<T, detail::scratch_slots> slots;
         return slots.data();
 #else
-        return reinterpret_cast<T*>(context_->scratch->bytes);
+        return reinterpret_cast<T*>(member_.context->scratch->bytes);
 #endif
     }
 
@@ -126,8 +123,7 @@ private:
         return total;
     }
 
-    mutable detail::BlockContext* context_; ///< null on a GPU
-    int own_rank_;
+    mutable detail::Member member_;
 };
 
 /// The calling thread's block, for a function that a thread kernel calls without handing its Thread on.

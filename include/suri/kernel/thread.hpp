@@ -11,8 +11,10 @@ namespace suri::inline SURI_ABI {
 template <int N = 1>
 class Thread : public BlockGroup, public Position<N> {
 public:
-    SURI_HOST_DEVICE Thread(const Position<N>& position, detail::BlockContext* context)
-        : BlockGroup(context, static_cast<int>(position.rank())), Position<N>(position) {}
+    SURI_HOST_DEVICE Thread(const Position<N>& position, detail::BlockContext* context,
+                            bool* has_met = nullptr)
+        : BlockGroup(detail::Member{context, static_cast<int>(position.rank()), has_met}),
+          Position<N>(position) {}
 
     /// The block's threads share the elements of `size`, an integer or an Extent. There is no barrier.
     template <class Size, class Function>

@@ -32,8 +32,7 @@ SURI_FN SURI_INLINE int size_of_block([[maybe_unused]] const BlockContext* conte
 /// A `width` is a power of two, and splits the warp into groups of that many lanes; 0 means all of it.
 class Warp {
 public:
-    SURI_HOST_DEVICE Warp(detail::BlockContext* context, int thread_rank)
-        : context_(context), rank_(thread_rank) {}
+    SURI_HOST_DEVICE explicit Warp(const detail::Member& member) : member_(member) {}
 
     SURI_FN SURI_INLINE int size() const {
 #if defined(__CUDA_ARCH__) && defined(SURI_GPU_PASS)
@@ -41,18 +40,18 @@ public:
 #elif defined(SURI_GPU_PASS)
         return warpSize;
 #else
-        return context_->warp_size;
+        return member_.context->warp_size;
 #endif
     }
 
-    SURI_FN SURI_INLINE int lane() const { return rank_ & (size() - 1); }
+    SURI_FN SURI_INLINE int lane() const { return member_.rank & (size() - 1); }
     /// The warp's number in its block.
     SURI_FN SURI_INLINE int index() const {
-        return static_cast<int>(static_cast<unsigned>(rank_) / static_cast<unsigned>(size()));
+        return static_cast<int>(static_cast<unsigned>(member_.rank) / static_cast<unsigned>(size()));
     }
     /// Less than size() in the last warp of a block that is no multiple of it.
     SURI_FN SURI_INLINE int lanes() const {
-        return detail::smaller(size(), detail::size_of_block(context_) - index() * size());
+        return detail::smaller(size(), detail::size_of_block(member_.context) - index() * size());
     }
 
     /// A barrier for the warp, which also orders its memory accesses.
@@ -64,8 +63,7 @@ public:
         __builtin_amdgcn_wave_barrier();
         __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 #else
-        context_->thread = detail::ThreadNumber{rank_};
-        if (size() > 1) context_->meet(*context_, detail::Meeting::warp);
+        if (size() > 1) member_.meet(detail::Meeting::warp);
 #endif
     }
 
@@ -79,8 +77,8 @@ public:
         if (size() == 1) return predicate ? 1 : 0;
         offer(predicate ? 1 : 0);
         std::uint64_t votes = 0;
-        for (int k = 0; k < size(); ++k) votes |= (context_->offers[k] & 1) << k;
-        return votes & context_->lanes_present;
+        for (int k = 0; k < size(); ++k) votes |= (member_.context->offers[k] & 1) << k;
+        return votes & member_.context->lanes_present;
 #endif
     }
 
@@ -176,7 +174,7 @@ private:
     using Piece = std::uint64_t;
 
     SURI_FN SURI_INLINE void offer(Piece piece) const {
-        context_->offer = piece;
+        member_.context->offer = piece;
         sync();
     }
 
@@ -184,16 +182,15 @@ private:
         if (size() == 1) return piece;
         offer(piece);
 #ifdef SURI_CHECKS_HOST
-        if ((context_->lanes_present >> source & 1) == 0)
+        if ((member_.context->lanes_present >> source & 1) == 0)
             detail::fail_check(detail::Message{}.add(
                 "lane %d reads from lane %d, which never reaches this warp operation", lane(), source));
 #endif
-        return (context_->lanes_present >> source & 1) != 0 ? context_->offers[source] : piece;
+        return (member_.context->lanes_present >> source & 1) != 0 ? member_.context->offers[source] : piece;
     }
 #endif
 
-    detail::BlockContext* context_;
-    int rank_;
+    detail::Member member_;
 };
 
 } // namespace suri::inline SURI_ABI

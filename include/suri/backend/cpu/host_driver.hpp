@@ -65,18 +65,10 @@ private:
             const bool streaming = plan.rank == 0 && is_worth_streaming(bytes);
             static_cast<HostDriver&>(driver).parallel_for(
                 divide_up(bytes, item), [&](Index first, Index last) {
-                    Index begin = first * item;
-                    const Index end = smaller(last * item, bytes);
-                    if (streaming) {
-                        const Index aligned = smaller(begin + bytes_to_cache_line(plan.to + begin), end);
-                        copy_host_bytes(plan, begin, aligned);
-                        const std::byte* const from = plan.from;
-                        std::byte* const to = plan.to;
-                        for (begin = aligned; begin + cache_line_bytes <= end; begin += cache_line_bytes)
-                            stream_lines<cache_line_bytes>(to + begin, from + begin);
-                        finish_streaming();
-                    }
-                    copy_host_bytes(plan, begin, end);
+                    const Index begin = first * item, end = smaller(last * item, bytes);
+                    if (!streaming) return copy_host_bytes(plan, begin, end);
+                    stream_bytes(plan.to + begin, plan.from + begin, end - begin);
+                    finish_streaming();
                 });
         }
     };

@@ -22,7 +22,9 @@ struct HostExecutor {
 
     template <class V, class Function>
     static void run(Stream& stream, const StoreGrid<V, Function>& grid) {
-        walk(host_driver_of(stream), grid.out.extent(), &run_stores<V, Function>, &grid);
+        walk(host_driver_of(stream), grid.out.extent(),
+             can_stream(grid.out) ? &run_stores<may_stream<V>, V, Function> : &run_stores<false, V, Function>,
+             &grid);
     }
 
     template <class K, int... Sizes>

@@ -54,54 +54,61 @@ SURI_KERNEL_LOOP void run_elements(const void* erased, Index begin, Index end) {
 }
 
 template <class V>
+inline constexpr bool may_stream = has_streaming_stores && V::layout() == Layout::rows &&
+                                   cache_line_bytes % sizeof(typename V::value_type) == 0;
+
+template <class V>
 bool can_stream(const V& out) {
     constexpr Index element = sizeof(typename V::value_type);
-    return V::layout() == Layout::rows && cache_line_bytes % element == 0 &&
-           bytes_to_cache_line(out.data()) % element == 0 && out.extent(V::rank() - 1) * element >= 1024 &&
-           is_worth_streaming(out.size() * element);
+    // Lines that a row only partly covers are stored plainly, which costs more than streaming a short row
+    // gains.
+    const Index row_bytes = out.extent(V::rank() - 1) * element;
+    const bool has_whole_lines =
+        out.contiguous() && row_bytes % cache_line_bytes == 0 && bytes_to_cache_line(out.data()) == 0;
+    return may_stream<V> && bytes_to_cache_line(out.data()) % element == 0 &&
+           row_bytes >= (has_whole_lines ? 256 : 16 << 10) && is_worth_streaming(out.size() * element);
 }
 
 template <class V, class Function, int... Outer>
-SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank()>& row, bool streaming,
+SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank()>& row,
                            std::integer_sequence<int, Outer...>) {
+    for (Index x = row.first; x < row.last; ++x)
+        out(row.at[Outer]..., x) = static_cast<typename V::value_type>(function(row.at[Outer]..., x));
+}
+
+/// Computes pieces of the row in the cache, and streams each out. All but the first start at a cache line.
+template <class V, class Function, int... Outer>
+SURI_INLINE void stream_row(const V& out, const Function& function, const Rows<V::rank()>& row,
+                            std::integer_sequence<int, Outer...>) {
     using T = typename V::value_type;
-    constexpr Index tile = 4 * cache_line_bytes / Index{sizeof(T)};
-    Index x = row.first;
-    if (V::rank() > 1 && streaming) { // A plain store that misses the cache would hold up the streamed ones.
-        const auto end = reinterpret_cast<Index>(&out(row.at[Outer]..., row.last - 1));
-        for (Index line = 0; line < 5; ++line) prefetch_to_write(end - line * cache_line_bytes);
-        prefetch_to_write(end + (out.stride(larger(V::rank() - 2, 0)) - row.last + 1) * Index{sizeof(T)});
-    }
-    // Plain stores up to a cache line, streamed tiles, then plain stores to the end.
-    Index plain_until =
-        streaming ? smaller(x + bytes_to_cache_line(&out(row.at[Outer]..., x)) / Index{sizeof(T)}, row.last)
-                  : row.last;
-    for (;; plain_until = row.last) {
-        for (; x < plain_until; ++x) out(row.at[Outer]..., x) = static_cast<T>(function(row.at[Outer]..., x));
-        if (x == row.last) return;
-        if constexpr (cache_line_bytes % sizeof(T) == 0) {
-            for (; x + tile <= row.last; x += tile) {
-                alignas(cache_line_bytes) std::byte values[tile * sizeof(T)];
-                for (Index i = 0; i < tile; ++i)
-                    ::new (values + i * Index{sizeof(T)})
-                        T(static_cast<T>(function(row.at[Outer]..., x + i)));
-                stream_lines<sizeof values>(&out(row.at[Outer]..., x), values);
-            }
-        }
+    constexpr Index element = sizeof(T), piece = larger<Index>(8 * cache_line_bytes / element, 1);
+    T* const start = &out(row.at[Outer]..., row.first);
+
+    Index count = piece - (cache_line_bytes - bytes_to_cache_line(start)) % cache_line_bytes / element;
+    for (Index x = row.first; x < row.last; x += std::exchange(count, piece)) {
+        count = smaller(count, row.last - x);
+        alignas(larger<std::size_t>(cache_line_bytes, alignof(T))) RawArray<T, piece> values;
+        for (Index i = 0; i < count; ++i) values[i] = static_cast<T>(function(row.at[Outer]..., x + i));
+        if (count == piece && bytes_to_cache_line(start + (x - row.first)) == 0)
+            stream_lines<piece * element>(start + (x - row.first), values.data());
+        else
+            stream_bytes(start + (x - row.first), values.data(), count * element);
     }
 }
 
-template <class V, class Function>
+template <bool Streaming, class V, class Function>
 SURI_KERNEL_LOOP void run_stores(const void* erased, Index begin, Index end) {
     const auto& grid = *static_cast<const StoreGrid<V, Function>*>(erased);
     const V out = grid.out;
     LocalCopy<Function> function = grid.function;
-
-    const bool streaming = can_stream(out);
     Rows<V::rank()> row{out.extent(), begin, end};
-    do store_row(out, function, row, streaming, OuterDimensions<V::rank()>{});
-    while (row.next());
-    if (streaming) finish_streaming();
+    do {
+        if constexpr (Streaming)
+            stream_row(out, function, row, OuterDimensions<V::rank()>{});
+        else
+            store_row(out, function, row, OuterDimensions<V::rank()>{});
+    } while (row.next());
+    if (Streaming) finish_streaming();
 }
 
 /// Shared memory of a size that is known at run time: on the stack if it is small.
@@ -174,9 +181,12 @@ SURI_KERNEL_LOOP void run_threads(const void* erased, BlockContext& context, std
             for (Index x = row.first; x < row.last; ++x) {
                 local[N - 1] = x;
                 if (tracks) context.thread = static_cast<ThreadNumber>(rank + x - row.first);
-                kernel.on_host({shared, shared + K::fixed_bytes},
-                               Thread<N>{{blocks, block_size, at, local, rank + x - row.first}, &context});
-                if (context.flow != flow) return;
+                bool has_met =
+                    false; // a local, so that the test below goes early if the kernel has no barrier
+                kernel.on_host(
+                    {shared, shared + K::fixed_bytes},
+                    Thread<N>{{blocks, block_size, at, local, rank + x - row.first}, &context, &has_met});
+                if (has_met || (tracks && context.flow != flow)) return;
             }
             rank += row.last - row.first;
         } while (row.next());

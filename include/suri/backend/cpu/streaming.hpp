@@ -73,12 +73,23 @@ inline void prefetch_to_write(Index) {}
 // NOLINTEND(performance-no-int-to-ptr)
 
 inline bool is_worth_streaming(Index output_bytes) {
-    return has_streaming_stores && output_bytes >= last_level_cache_bytes();
+    return has_streaming_stores && 2 * output_bytes >= 3 * last_level_cache_bytes();
 }
 
 /// The bytes from `address` to the next start of a cache line.
 inline Index bytes_to_cache_line(const void* address) {
     return -reinterpret_cast<Index>(address) & (cache_line_bytes - 1);
+}
+
+/// Streams the whole cache lines among the bytes, and copies the ends plainly.
+SURI_NOINLINE inline void stream_bytes(void* target, const void* source, Index bytes) {
+    auto* const to = static_cast<std::byte*>(target);
+    const auto* const from = static_cast<const std::byte*>(source);
+    Index done = smaller(bytes_to_cache_line(to), bytes);
+    if (done != 0) std::memcpy(to, from, static_cast<std::size_t>(done));
+    for (; done + cache_line_bytes <= bytes; done += cache_line_bytes)
+        stream_lines<cache_line_bytes>(to + done, from + done);
+    if (done != bytes) std::memcpy(to + done, from + done, static_cast<std::size_t>(bytes - done));
 }
 
 } // namespace suri::inline SURI_ABI::detail

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: MPL-2.0
+// A running sum of integers within vector registers, which no compiler finds by itself.
+#pragma once
+
+#include <suri/core/config.hpp>
+
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace suri::inline SURI_ABI::detail {
+
+#if (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 12)) && !defined(SURI_GPU_COMPILER) &&          \
+    !defined(SURI_CHECK)
+
+template <class T>
+struct VectorScan {
+    static constexpr bool exists = std::is_integral_v<T> && sizeof(T) >= 4;
+#if defined(__AVX512F__)
+    static constexpr int lanes = 64 / sizeof(T);
+#elif defined(__AVX2__)
+    static constexpr int lanes = 32 / sizeof(T);
+#else
+    static constexpr int lanes = 16 / sizeof(T);
+#endif
+
+    /// `count` is a multiple of the lanes.
+    template <int... Lane>
+    SURI_INLINE static void run(const T* from, T* to, Index count, std::integer_sequence<int, Lane...>) {
+        typedef std::make_unsigned_t<T> Vector
+            __attribute__((vector_size(lanes * sizeof(T)))); // `using` would drop the attribute
+        Vector before{};
+        for (Index i = 0; i < count; i += lanes) {
+            Vector sums;
+            std::memcpy(&sums, from + i, sizeof sums);
+            sums += __builtin_shufflevector(sums, Vector{}, (Lane < 1 ? lanes : Lane - 1)...);
+            if constexpr (lanes > 2)
+                sums += __builtin_shufflevector(sums, Vector{}, (Lane < 2 ? lanes : Lane - 2)...);
+            if constexpr (lanes > 4)
+                sums += __builtin_shufflevector(sums, Vector{}, (Lane < 4 ? lanes : Lane - 4)...);
+            if constexpr (lanes > 8)
+                sums += __builtin_shufflevector(sums, Vector{}, (Lane < 8 ? lanes : Lane - 8)...);
+            const Vector result = sums + before;
+            std::memcpy(to + i, &result, sizeof result);
+            before += __builtin_shufflevector(sums, sums, (Lane * 0 + lanes - 1)...);
+        }
+    }
+};
+
+#else
+
+template <class T>
+struct VectorScan {
+    static constexpr bool exists = false;
+};
+
+#endif
+
+} // namespace suri::inline SURI_ABI::detail
