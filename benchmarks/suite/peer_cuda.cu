@@ -117,6 +117,20 @@ Side allocate(Index n) {
     return {use, [=] { return use().read().back(); }, wait_for_gpu};
 }
 
+__global__ void twin_scale(float* __restrict__ y, const float* __restrict__ x, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) y[i] = 2 * x[i] + 1;
+}
+
+Side tiny_launches(Index n) {
+    return cuda_side(
+        [=](float* y, float* x) {
+            for (int step = 0; step < tiny_kernels; ++step)
+                twin_scale<<<blocks_of(n, 256), 256>>>(y, x, static_cast<int>(n));
+        },
+        CudaArray<float>{n}, CudaArray{input<float>(n)});
+}
+
 /// call(scratch, bytes, out, in), with its scratch allocated beforehand.
 template <class Call, class Out, class In>
 Side cub_side(Call call, Out out, In in) {
@@ -175,6 +189,7 @@ const Library libraries[] = {
       {"cuda_stencil", stencil},
       {"cuda_tiled_product", tiled_product},
       {"cuda_n_body", n_body},
+      {"cuda_tiny_launches", tiny_launches},
       {"cuda_allocate", allocate}}},
     {"CUB",
      {{"cuda_reduce", reduce}, {"cuda_scan", scan}, {"cuda_sort", sort}, {"cuda_histogram", histogram}}},

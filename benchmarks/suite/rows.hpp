@@ -41,6 +41,7 @@ inline constexpr Row all_rows[] = {
     {"more", "Compile 50 kernels", "compile_50", 1, 3, nullptr, 0},
     {"more", "Launch and wait, a functor", "launch_functor", 1024, 4, "launch"},
     {"more", "Launch and wait, Queue<Threads>", "launch_fixed", 1024, 4, "launch"},
+    {"more", "100 tiny kernels, as a graph", "tiny_graph", 256, 1, "for_each_tiny"},
 
     {"barrier", "Tree sum, thread kernel", "thread_tree_sum", 4 * mi, 0.35, "opencl_tree_sum"},
     {"barrier", "Tiled product, thread kernel", "thread_tiled_product", mi / 4, 0.35, "opencl_tiled_product"},
@@ -70,6 +71,8 @@ inline constexpr Row all_rows[] = {
     {"gpu", "Sort, 2^26 uint32", "sort", 64 * mi, 0.98, "cuda_sort", 0},
     {"gpu", "Histogram, 2^27 keys, 256 bins", "histogram", 128 * mi, 0.98, "cuda_histogram", 0},
     {"gpu", "Allocate, fill, free 4 MiB", "allocate", mi, 10, "cuda_allocate"},
+    {"gpu", "100 tiny kernels, one by one", "tiny_launches", 256, 0.99, "cuda_tiny_launches"},
+    {"gpu", "100 tiny kernels, as a graph", "tiny_graph", 256, 2, "cuda_tiny_launches"},
 };
 
 /// The kernels that --sweep times from 10 to 10^8 elements.

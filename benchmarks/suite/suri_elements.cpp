@@ -4,6 +4,7 @@
 
 #include <suri/algorithm/generate.hpp>
 #include <suri/algorithm/reduce.hpp>
+#include <suri/graph.hpp>
 #include <suri/math.hpp>
 #include <suri/random.hpp>
 
@@ -53,6 +54,16 @@ template <class Queue>
 Side launch_on(const Queue& on, Index n) {
     return side_of([on](View<float> y, View<float> x) { scale_and_wait(on, y, x); }, Array<float>{n},
                    array_of(input<float>(n)));
+}
+
+void tiny_steps(View<float> y, View<float> x) {
+    for (int step = 0; step < tiny_kernels; ++step) queue().for_each(y.size(), Scale{}, y, x);
+}
+
+Side tiny_graph(Index n) {
+    const Array<float> y{n}, x = array_of(input<float>(n));
+    const auto graph = std::make_shared<suri::Graph<>>(queue(), [&] { tiny_steps(*y, *x); });
+    return side_of([graph](View<float>, View<float>) { graph->replay(); }, y, x);
 }
 
 void exp_sin(View<float> y, View<float> x) {
@@ -202,6 +213,8 @@ const Library library{
          [](Index n) { return launch_on(suri::Queue{queue().device(), suri::Mode::async}, n); }},
         {"launch_fixed", [](Index n) { return launch_on(suri::Queue<suri::Threads>{}, n); }},
         {"launch_functor", [](Index n) { return mapping(scale_with_functor, n); }},
+        {"tiny_launches", [](Index n) { return mapping(tiny_steps, n); }},
+        {"tiny_graph", tiny_graph},
         {"exp_sin", [](Index n) { return mapping(exp_sin, n); }},
         {"normal", normal},
         {"stencil", stencil},
@@ -224,7 +237,8 @@ const Library library{
     }};
 
 const Library baseline{"suri for_each",
-                       {{"for_each", [](Index n) { return mapping(scale_with_functor, n); }}}};
+                       {{"for_each", [](Index n) { return mapping(scale_with_functor, n); }},
+                        {"for_each_tiny", [](Index n) { return mapping(tiny_steps, n); }}}};
 
 } // namespace
 } // namespace bench
