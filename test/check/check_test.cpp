@@ -126,8 +126,8 @@ TEST_CASE("races within a block") {
 TEST_CASE("threads that part ways") {
     const Queue queue{suri::find_device("fiber")};
     queue.launch(1, 8, [](suri::Thread<1> t) {
-        if (t.local() < 3)
-            t.sync(); // NOLINT(bugprone-branch-clone)
+        if (t.local() < 3) // NOLINT(bugprone-branch-clone)
+            t.sync();
         else
             t.sync();
     });

@@ -26,8 +26,8 @@ struct Contend {
         suri::atomic_store(cells[7], 5, scope, order);
         suri::fence(scope, order);
         if constexpr (std::is_integral_v<T>) {
-            suri::atomic_and(cells[8], static_cast<T>(~(1 << i % 5)), scope, order);
-            suri::atomic_or(cells[9], static_cast<T>(1 << i % 5), scope, order);
+            suri::atomic_and(cells[8], ~(T{1} << i % 5), scope, order);
+            suri::atomic_or(cells[9], T{1} << i % 5, scope, order);
             suri::atomic_xor(cells[10], value, scope, order);
             suri::atomic_inc(cells[11], 6, scope, order);
             suri::atomic_dec(cells[12], 6, scope, order);
@@ -115,9 +115,9 @@ TEST_CASE("bit intrinsics") {
                                   suri::popcount(y),
                                   suri::countl_zero(x),
                                   suri::countl_zero(y),
-                                  suri::countl_zero(x - x),
+                                  suri::countl_zero(x & 0),
                                   suri::countr_zero(x),
-                                  suri::countr_zero(y - y)};
+                                  suri::countr_zero(y & 0)};
             for (int i = 0; i < 7; ++i) to[i] = static_cast<std::uint64_t>(counts[i]);
             to[7] = suri::bit_reverse(x);
             to[8] = suri::bit_reverse(y);

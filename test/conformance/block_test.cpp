@@ -69,8 +69,9 @@ TEST_CASE("a block kernel multiplies matrices in tiles") {
 
     CHECK_SAME(download(queue, out), table<float>(n * n, [&](Index i) {
                    float sum = 0;
+                   const Index row = i / n, column = i % n;
                    for (Index k = 0; k < n; ++k)
-                       sum += values[unsigned_size(i / n * n + k)] * values[unsigned_size(k * n + i % n)];
+                       sum += values[unsigned_size(row * n + k)] * values[unsigned_size(k * n + column)];
                    return sum;
                }));
 }

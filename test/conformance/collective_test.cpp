@@ -123,7 +123,8 @@ TEST_CASE("shuffles and votes behave as CUDA's, in a last warp that is not full 
                        return source >= 0 && source < lanes ? first + source : me;
                    };
                    std::uint64_t votes = 0;
-                   for (Index k = 0; k < lanes; ++k) votes |= std::uint64_t{(first + k) % 3 == 0} << k;
+                   for (Index k = 0; k < lanes; ++k)
+                       if ((first + k) % 3 == 0) votes |= std::uint64_t{1} << k;
                    const Index results[] = {lane,
                                             me / warp,
                                             from(3),

@@ -107,7 +107,8 @@ fakeError_t report(fakeError_t status) {
 }
 
 bool must_fail() {
-    return runtime.calls_until_failure >= 0 && runtime.calls_until_failure-- == 0;
+    if (runtime.calls_until_failure < 0) return false;
+    return runtime.calls_until_failure-- == 0;
 }
 
 /// For what CUDA leaves undefined, and for failures that suri has no way to report.

@@ -18,7 +18,8 @@ namespace {
 
 bool must_fail() {
     ++allocations;
-    return calls_until_failure >= 0 && calls_until_failure-- == 0;
+    if (calls_until_failure < 0) return false;
+    return calls_until_failure-- == 0;
 }
 
 } // namespace

@@ -69,9 +69,9 @@
 #endif
 #define SURI_COLD __attribute__((cold)) SURI_NOINLINE
 #if defined(__MINGW32__) && !defined(__clang__)
-#define SURI_PRINTF_FORMAT(format_index) __attribute__((format(gnu_printf, format_index, format_index + 1)))
+#define SURI_PRINTF_FORMAT(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
 #else
-#define SURI_PRINTF_FORMAT(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define SURI_PRINTF_FORMAT(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #endif
 #else
 #define SURI_INLINE __forceinline

@@ -165,7 +165,8 @@ private:
         for (int d = 0; d < N; ++d) {
             const Index step[] = {detail::larger<Index>(extent_[d], 1), strides_[d]};
             const Index reach = detail::product_or_invalid(step, 2, sizeof(T));
-            if (reach < 0 || (bytes += reach) > detail::max_count) return false;
+            if (reach < 0 || reach > detail::max_count - bytes) return false;
+            bytes += reach;
         }
         return L == Layout::strided || strides_[N - 1] == 1;
     }

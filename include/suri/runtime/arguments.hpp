@@ -226,7 +226,7 @@ using Bound = BoundKernel<Kernel, std::index_sequence_for<A...>, StoredForm<A>..
 
 template <class Kernel, class... A>
 Bound<Kernel, A...> bind(Kernel&& kernel, A&... arguments) {
-    return {std::move(kernel), {{{stored_form(arguments)}}...}};
+    return {std::forward<Kernel>(kernel), {{{stored_form(arguments)}}...}};
 }
 
 } // namespace detail

@@ -99,7 +99,7 @@ struct Launch {
 template <class E, class Grid>
 void submit_grid(QueueState& queue, Grid&& grid, const Label& label, Index bytes) {
     E::check(queue.driver, grid);
-    Launch<E, Grid> launch{std::move(grid)};
+    Launch<E, Grid> launch{std::forward<Grid>(grid)};
     queue.submit(Work::of(launch, {label, "kernel", bytes}));
 }
 

@@ -145,11 +145,11 @@ private:
 
     /// The last line takes all names that find no room.
     void add_to_totals(const Activity& activity, const char* name, double seconds) {
-        Total* total = totals_;
+        Total* total = totals;
         while (total->name &&
                (std::strcmp(total->name, name) != 0 || std::strcmp(total->category, activity.category) != 0))
             ++total;
-        if (!total->name && total != totals_ + most_names) {
+        if (!total->name && total != totals + most_names) {
             total->name = static_cast<char*>(std::malloc(std::strlen(name) + 1));
             if (total->name) std::memcpy(total->name, name, std::strlen(name) + 1);
         }
@@ -170,7 +170,7 @@ private:
             return;
         }
         std::fputs("suri:      calls      seconds           bytes  kind        name\n", stderr);
-        for (const Total* total = totals_; total <= totals_ + most_names && total->calls != 0; ++total) {
+        for (const Total* total = totals; total <= totals + most_names && total->calls != 0; ++total) {
             std::fprintf(stderr, "%16td %12.6f %15td  %-11s ", total->calls, total->seconds, total->bytes,
                          total->category);
             write_text(stderr, total->name ? total->name : "(other names)");
@@ -182,7 +182,7 @@ private:
     std::FILE* file_ = nullptr;
     Index rank_ = -1;
     bool is_closed_ = false;
-    static inline Total totals_[most_names + 1];
+    static inline Total totals[most_names + 1];
 };
 
 } // namespace suri::inline SURI_ABI::detail

@@ -88,7 +88,7 @@ private:
         Index mappings = 0;
     };
 
-    static const void* this_os_thread() { return &WorkScope::innermost; }
+    static const void* this_os_thread() { return static_cast<const void*>(&WorkScope::innermost); }
 
     FiberSet(int count, Index bytes) : stack_bytes(bytes), stacks_(Switch::needs_stacks ? count : 0, bytes) {}
 

@@ -70,8 +70,9 @@ private:
                 pool.task_.work(self, epoch);
                 if ((pool.gate_.fetch_sub(1) & (open | helper_mask)) == 1) pool.departure_.notify();
                 delay = least_delay;
-            } else if ((delay = smaller(2 * delay, most_delay)) == most_delay) {
-                yield_cpu();
+            } else {
+                delay = smaller(2 * delay, most_delay);
+                if (delay == most_delay) yield_cpu();
             }
         }
         return nullptr;

@@ -43,7 +43,8 @@ public:
         int count = 0;
         const auto status = Api::get_device_count(&count);
         forget_failure<Api>(status);
-        why_none.add("%s: %s", Api::status_name(status), Api::status_text(status));
+        if (status != Api::success)
+            why_none.add("%s: %s", Api::status_name(status), Api::status_text(status));
         return status == Api::success ? count : 0;
     }
 
