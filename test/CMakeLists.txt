@@ -20,6 +20,9 @@ if(CMAKE_CXX_COMPILER MATCHES "hipcc[^/]*$") # ROCm 5.2's compiler crashes on <r
   target_compile_options(test_main PRIVATE "SHELL:-x c++")
 endif()
 
+add_library(allocation_counter OBJECT process/allocation_counter.cpp)
+target_link_libraries(allocation_counter PRIVATE suri::headers)
+
 # suri_expect(<name> passes|fails <regular expression> <command>...)
 function(suri_expect name outcome output)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DOUTCOME=${outcome} "-DOUTPUT=${output}"
@@ -98,6 +101,19 @@ if(SURI_CHECK AND NOT suri_gpu_only AND NOT suri_devices MATCHES "omp5|oacc")
   suri_own_warnings(check_tests)
   suri_test_on(threads check check_tests)
 endif()
+
+# Where kernels cannot throw, an index out of bounds ends the process.
+foreach(device IN LISTS suri_devices)
+  if(device MATCHES "omp5|oacc|cuda|hip")
+    if(NOT TARGET out_of_bounds)
+      suri_own_program(out_of_bounds check/out_of_bounds.cpp)
+      target_compile_definitions(out_of_bounds PRIVATE SURI_CHECK)
+    endif()
+    suri_expect(check.${device} fails "index 4 in dimension 0 is outside the extent 4.*out_of_bounds.cpp:11" $<TARGET_FILE:out_of_bounds>)
+    set_tests_properties(check.${device} PROPERTIES ENVIRONMENT SURI_DEVICE=${device}
+                                                    SKIP_REGULAR_EXPRESSION "there is no[ \n]+${device}[ \n]+device")
+  endif()
+endforeach()
 
 if(TARGET suri::mpi)
   add_subdirectory(mpi)

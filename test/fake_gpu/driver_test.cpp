@@ -81,8 +81,12 @@ TEST_CASE("when memory runs out the pool waits for dying buffers, empties itself
 TEST_CASE("a loop of short-lived buffers keeps to a few of them, with no wait") {
     const Queue queue;
     constexpr Index bytes = 8 << 20;
-    const auto source = filled(queue, bytes, 'x');
-    for (int round = 0; round < 200; ++round) queue.copy(source, Buffer<char>{queue, bytes, Memory::host});
+    const auto source = filled(queue, 100, 'x');
+    for (int round = 0; round < 200; ++round) {
+        Buffer<char> target{queue, bytes, Memory::host};
+        queue.host_task([] { nap(3); });
+        queue.copy(source, target.subview(0, 100));
+    }
     CHECK(queue.device().memory_usage(Memory::host).cached_bytes < 50 * bytes);
 }
 

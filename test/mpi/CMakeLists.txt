@@ -1,5 +1,5 @@
 suri_own_program(mpi_tests mpi_test.cpp)
-target_link_libraries(mpi_tests PRIVATE suri::mpi test_main)
+target_link_libraries(mpi_tests PRIVATE suri::mpi test_main allocation_counter ${CMAKE_DL_LIBS})
 
 foreach(ranks IN ITEMS 1 2 3 4)
   foreach(device IN LISTS suri_devices)

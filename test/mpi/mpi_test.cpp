@@ -3,6 +3,8 @@
 
 #include <suri/mpi.hpp>
 
+extern std::atomic<long> allocations;
+
 namespace {
 
 struct World {
@@ -94,6 +96,22 @@ TEST_CASE("halos of every rank, width and periodicity") {
             check_halo<3>(queue, periodic, width);
         }
     }
+}
+
+TEST_CASE("a halo exchange allocates nothing after its first step") {
+    const Queue queue = rank_queue();
+    const Grid<3> grid{7};
+    auto field = filled(queue, Extent{8, 9, 10}, 1.0);
+    suri::mpi::Halo<double, 3> halo{queue, grid.communicator, field.extent()};
+    halo.exchange(field);
+    const Index peak = queue.device().memory_usage().peak_bytes;
+    constexpr int steps = 500;
+    const long before = allocations;
+    for (int step = 0; step < steps; ++step) halo.exchange(field);
+    const long during = allocations - before;
+    CHECK(queue.device().memory_usage().peak_bytes == peak);
+    // The count includes MPI's own occasional allocations, and on other devices those of their runtimes.
+    if (queue.device().driver().shares_host_memory) CHECK(during < steps / 2);
 }
 
 TEST_CASE("strided views are sent, received and all-reduced in queue order") {

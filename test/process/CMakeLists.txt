@@ -1,6 +1,4 @@
 suri_own_program(scenarios scenarios.cpp)
-add_library(allocation_counter OBJECT allocation_counter.cpp)
-target_link_libraries(allocation_counter PRIVATE suri::headers)
 target_link_libraries(scenarios PRIVATE allocation_counter ${CMAKE_DL_LIBS})
 
 # scenario(<test name> <scenario> passes|fails <output> [<variable>=<value>...])

@@ -20,6 +20,9 @@ struct HipApi {
     using Properties = hipDeviceProp_t;
     static constexpr unsigned pinned_for_all_devices = hipHostMallocPortable;
     static constexpr bool shared_memory_needs_opt_in = false;
+#if HIP_VERSION_MAJOR < 7
+    static constexpr bool not_ready_counts_as_error = true; // hipGetLastError would return it
+#endif
     static std::size_t max_shared_bytes(const Properties& device) { return device.sharedMemPerBlock; }
     /// AMD's hardware counts a dimension's threads, not its blocks, in 32 bits.
     static Index max_blocks_x(Index threads_x) { return ((Index{1} << 31) - 1) / threads_x; }

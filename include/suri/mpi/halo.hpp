@@ -175,12 +175,14 @@ private:
                 out.offset[d] = side > 0 ? extent_[d] - 2 * width : width;
                 in.offset[d] = out.offset[d] + side * width;
             }
-            outgoing_.pieces.push_back(out);
-            incoming_.pieces.insert(incoming_.pieces.begin(), in);
+            // Grouped by rank. Within a group, what is sent in one direction arrives from the opposite one.
+            const auto by_rank = [](const Piece& a, const Piece& b) { return a.rank < b.rank; };
+            std::vector<Piece>&sent = outgoing_.pieces, &received = incoming_.pieces;
+            sent.insert(std::upper_bound(sent.begin(), sent.end(), out, by_rank), out);
+            received.insert(std::lower_bound(received.begin(), received.end(), in, by_rank), in);
         }
         for (Direction* direction : {&outgoing_, &incoming_}) {
-            std::stable_sort(direction->pieces.begin(), direction->pieces.end(),
-                             [](const Piece& a, const Piece& b) { return a.rank < b.rank; });
+
             Index size = 0;
             for (const Piece& piece : direction->pieces) size += piece.extent.size();
             direction->on_device = Buffer<T>{queue_, size};

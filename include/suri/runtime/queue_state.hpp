@@ -4,6 +4,7 @@
 #pragma once
 
 #include <suri/core/system.hpp>
+#include <suri/runtime/abort_note.hpp>
 #include <suri/runtime/work.hpp>
 
 namespace suri::inline SURI_ABI::detail {
@@ -151,6 +152,9 @@ protected:
     SURI_NOINLINE void execute(const Work& work, Ticket ticket) noexcept {
         const WorkScope scope{this, WorkScope::innermost, &work};
         [[maybe_unused]] const ProfilerRange range{work.activity};
+#if defined(SURI_CHECK) && !defined(SURI_CHECKS_HOST)
+        if (work.activity.category) AbortNote::work_starts(work.activity.label);
+#endif
         try {
             Tracer::active&& work.activity.category ? perform_traced(work) : perform(work);
 #ifdef SURI_CHECK

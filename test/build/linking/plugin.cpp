@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 // As if <windows.h> had come first. libstdc++'s own headers cannot take the macros, so they are read before.
-#include <algorithm>
 #include <cmath>
-#include <deque>
-#include <string>
 #include <vector>
 
 #define min(a, b) ((a) < (b) ? (a) : (b))

@@ -28,7 +28,10 @@ void check_call(typename Api::Status status, const Driver& driver, const char* a
 /// For queries: true for success, false for "not ready".
 template <class Api>
 bool check_ready(typename Api::Status status, const Driver& driver, const char* action) {
-    if (status == Api::not_ready) return false;
+    if (status == Api::not_ready) {
+        if constexpr (requires { Api::not_ready_counts_as_error; }) forget_failure<Api>(status);
+        return false;
+    }
     check_call<Api>(status, driver, action);
     return true;
 }
