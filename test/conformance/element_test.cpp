@@ -40,7 +40,9 @@ TEST_CASE("an element kernel visits each index once") {
     for (const Index n : {0, 1, 2, 63, 64, 257, 1025, 100003}) check_each_once(queue, Extent{n});
     check_each_once(queue, Extent{37, 129});
     check_each_once(queue, Extent{5, 0});
+    check_each_once(queue, Extent{1, 4});
     check_each_once(queue, Extent{7, 11, 13});
+    check_each_once(queue, Extent{9, 701, 3});
     check_each_once(queue, Extent{3, 1, 4, 15});
     check_each_once(queue, Extent{2, 3, 2, 5, 1, 3});
 }

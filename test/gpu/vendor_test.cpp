@@ -68,7 +68,7 @@ TEST_CASE("in an exclusive mode a kernel calls the vendor's intrinsics unguarded
     queue.launch(
         1, 64,
         [] SURI_FN(suri::Thread<1>, View<int> to) {
-            to[threadIdx.x] = __syncthreads_count(threadIdx.x % 2) + __popc(threadIdx.x);
+            to[threadIdx.x] = __syncthreads_count(threadIdx.x % 2) + static_cast<int>(__popc(threadIdx.x));
         },
         out);
     CHECK_SAME(download(queue, out),

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MPL-2.0
-// A running sum of integers within vector registers, which no compiler finds by itself.
+// A running sum within vector registers, which no compiler finds by itself.
 #pragma once
 
 #include <suri/core/config.hpp>
@@ -15,7 +15,7 @@ namespace suri::inline SURI_ABI::detail {
 
 template <class T>
 struct VectorScan {
-    static constexpr bool exists = std::is_integral_v<T> && sizeof(T) >= 4;
+    static constexpr bool exists = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
 #if defined(__AVX512F__)
     static constexpr int lanes = 64 / sizeof(T);
 #elif defined(__AVX2__)
@@ -27,19 +27,22 @@ struct VectorScan {
     /// `count` is a multiple of the lanes.
     template <int... Lane>
     SURI_INLINE static void run(const T* from, T* to, Index count, std::integer_sequence<int, Lane...>) {
-        typedef std::make_unsigned_t<T> Vector
+        using Number = typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
+                                                   std::type_identity<T>>::type;
+        typedef Number Vector
             __attribute__((vector_size(lanes * sizeof(T)))); // `using` would drop the attribute
-        Vector before{};
+        const Vector nothing = -Vector{};                    // adding +0.0 would change a -0.0
+        Vector before = nothing;
         for (Index i = 0; i < count; i += lanes) {
             Vector sums;
             std::memcpy(&sums, from + i, sizeof sums);
-            sums += __builtin_shufflevector(sums, Vector{}, (Lane < 1 ? lanes : Lane - 1)...);
+            sums += __builtin_shufflevector(sums, nothing, (Lane < 1 ? lanes : Lane - 1)...);
             if constexpr (lanes > 2)
-                sums += __builtin_shufflevector(sums, Vector{}, (Lane < 2 ? lanes : Lane - 2)...);
+                sums += __builtin_shufflevector(sums, nothing, (Lane < 2 ? lanes : Lane - 2)...);
             if constexpr (lanes > 4)
-                sums += __builtin_shufflevector(sums, Vector{}, (Lane < 4 ? lanes : Lane - 4)...);
+                sums += __builtin_shufflevector(sums, nothing, (Lane < 4 ? lanes : Lane - 4)...);
             if constexpr (lanes > 8)
-                sums += __builtin_shufflevector(sums, Vector{}, (Lane < 8 ? lanes : Lane - 8)...);
+                sums += __builtin_shufflevector(sums, nothing, (Lane < 8 ? lanes : Lane - 8)...);
             const Vector result = sums + before;
             std::memcpy(to + i, &result, sizeof result);
             before += __builtin_shufflevector(sums, sums, (Lane * 0 + lanes - 1)...);

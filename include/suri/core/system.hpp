@@ -72,14 +72,33 @@ inline int allowed_cpu_count() {
 
 #endif
 
-inline Index last_level_cache_bytes() {
+/// Of the caches that this process's CPUs have. sysconf would give the sum over a whole server's dies, even
+/// in a virtual machine that has a part of one.
+SURI_COLD inline Index read_last_level_cache_bytes() {
+    const auto read = [](const char* path, char (&text)[1024]) {
+        std::FILE* file = std::fopen(path, "r");
+        const bool has_text = file && std::fgets(text, sizeof text, file);
+        if (file) std::fclose(file);
+        return has_text;
+    };
     constexpr Index typical = Index{32} << 20;
-#ifdef _SC_LEVEL3_CACHE_SIZE
-    static const Index reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    // Servers report the sum over their sockets or dies, of which one core can use a part.
-    if (reported > 0) return smaller(reported, 2 * typical);
-#endif
-    return typical;
+    char kibibytes[1024], sharers_in_hex[1024];
+    if (!read("/sys/devices/system/cpu/cpu0/cache/index3/size", kibibytes) ||
+        !read("/sys/devices/system/cpu/cpu0/cache/index3/shared_cpu_map", sharers_in_hex))
+        return typical;
+    int sharers = 0;
+    for (const char* c = sharers_in_hex; *c != '\0'; ++c) {
+        const char digit[] = {*c, '\0'};
+        for (long bits = std::strtol(digit, nullptr, 16); bits != 0; bits &= bits - 1) ++sharers;
+    }
+    // A very large cache is shared with other tenants.
+    return smaller<Index>(std::strtol(kibibytes, nullptr, 10) << 10, 2 * typical) *
+           larger(allowed_cpu_count() / larger(sharers, 1), 1);
+}
+
+inline Index last_level_cache_bytes() {
+    static const Index bytes = read_last_level_cache_bytes();
+    return bytes;
 }
 
 inline constexpr Index huge_page_bytes = Index{2} << 20;

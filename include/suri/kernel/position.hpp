@@ -12,12 +12,21 @@ class Position {
 public:
     SURI_HOST_DEVICE Position(const Extent<N>& blocks, const Extent<N>& block_size, const Extent<N>& block,
                               const Extent<N>& local, Index rank)
-        : blocks_(blocks), block_size_(block_size), block_(block), local_(local), rank_(rank) {}
+        : blocks_(blocks), block_size_(block_size), block_(block), local_(local), rank_(rank),
+          last_global_(block[N - 1] * block_size[N - 1] + local[N - 1]) {}
+
+    /// For a loop that counts the last global index itself: only then can GCC split it at `if (global() <
+    /// n)`.
+    SURI_HOST_DEVICE Position(const Position& position, Index last_global) : Position(position) {
+        last_global_ = last_global;
+    }
 
     /// The thread's index in its block.
     SURI_HOST_DEVICE Index local(int d = 0) const { return local_[d]; }
     /// The thread's index in the grid.
-    SURI_HOST_DEVICE Index global(int d = 0) const { return block_[d] * block_size_[d] + local_[d]; }
+    SURI_HOST_DEVICE Index global(int d = 0) const {
+        return d == N - 1 ? last_global_ : block_[d] * block_size_[d] + local_[d];
+    }
     /// The block's index in the grid.
     SURI_HOST_DEVICE Index block(int d = 0) const { return block_[d]; }
     /// The thread's number in its block, in row-major order.
@@ -34,7 +43,7 @@ public:
 
 protected:
     Extent<N> blocks_, block_size_, block_, local_;
-    Index rank_;
+    Index rank_, last_global_;
 };
 
 } // namespace suri::inline SURI_ABI

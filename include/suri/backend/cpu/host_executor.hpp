@@ -17,6 +17,9 @@ struct HostExecutor {
 
     template <int N, class K>
     static void run(Stream& stream, const ElementGrid<N, K>& grid) {
+        if constexpr (N > 1)
+            if (grid.extent[N - 1] <= longest_short_row)
+                return walk(host_driver_of(stream), grid.extent, &run_columns<N, K>, &grid);
         walk(host_driver_of(stream), grid.extent, &run_elements<N, K>, &grid);
     }
 
@@ -77,8 +80,8 @@ private:
         }
         driver.parallel_for(extent.size(), chunk, grid);
     }
-    template <class Switch = DefaultSwitch> // a template, so that only programs with thread kernels compile
-                                            // it
+    /// A template, so that only programs with thread kernels compile it.
+    template <class Switch = DefaultSwitch>
     static void run_thread_blocks(const void* launch, Index begin, Index end) {
         run_whole_blocks<Switch>(*static_cast<const ThreadLaunch*>(launch), begin, end,
                                  DeviceProperties{}.warp_size, false);

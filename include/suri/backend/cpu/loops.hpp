@@ -53,6 +53,34 @@ SURI_KERNEL_LOOP void run_elements(const void* erased, Index begin, Index end) {
     while (row.next());
 }
 
+/// Setting up the loop over a row this short would cost more than running it.
+inline constexpr Index longest_short_row = 4;
+
+template <class K, int M, int... Outer>
+SURI_INLINE void run_column(const K& kernel, const Rows<M>& column, Index x,
+                            std::integer_sequence<int, Outer...>) {
+    for (Index y = column.first; y < column.last; ++y) kernel.on_host({}, column.at[Outer]..., y, x);
+}
+
+/// Walks short rows column by column, in tiles that stay in the first-level cache.
+template <int N, class K>
+SURI_KERNEL_LOOP void run_columns(const void* erased, Index begin, Index end) {
+    const auto& grid = *static_cast<const ElementGrid<N, K>*>(erased);
+    LocalCopy<K> kernel = grid.kernel;
+    constexpr Index tile = 256;
+    const Index width = grid.extent[N - 1];
+    Extent<N - 1> rows;
+    for (int d = 0; d < N - 1; ++d) rows[d] = grid.extent[d];
+    for (; begin < end; begin += tile) {
+        for (Index x = 0; x < width; ++x) {
+            const auto row_from = [&](Index element) { return (element + width - 1 - x) / width; };
+            Rows<N - 1> column{rows, row_from(begin), row_from(smaller(begin + tile, end))};
+            do run_column(kernel, column, x, OuterDimensions<N - 1>{});
+            while (column.next());
+        }
+    }
+}
+
 template <class V>
 inline constexpr bool may_stream = has_streaming_stores && V::layout() == Layout::rows &&
                                    cache_line_bytes % sizeof(typename V::value_type) == 0;
@@ -178,14 +206,15 @@ SURI_KERNEL_LOOP void run_threads(const void* erased, BlockContext& context, std
         Rows<N> row{block_size, first_thread, last_thread};
         do {
             Extent<N> local = row.at;
-            for (Index x = row.first; x < row.last; ++x) {
-                local[N - 1] = x;
-                if (tracks) context.thread = static_cast<ThreadNumber>(rank + x - row.first);
-                bool has_met =
-                    false; // a local, so that the test below goes early if the kernel has no barrier
-                kernel.on_host(
-                    {shared, shared + K::fixed_bytes},
-                    Thread<N>{{blocks, block_size, at, local, rank + x - row.first}, &context, &has_met});
+            const Index origin = at[N - 1] * block_size[N - 1];
+            for (Index global = origin + row.first; global < origin + row.last; ++global) {
+                local[N - 1] = global - origin;
+                const Position<N> position{blocks, block_size, at, local, rank + local[N - 1] - row.first};
+                if (tracks) context.thread = static_cast<ThreadNumber>(position.rank());
+                // A local, so that the test below goes early if the kernel has no barrier.
+                bool has_met = false;
+                kernel.on_host({shared, shared + K::fixed_bytes},
+                               Thread<N>{{position, global}, &context, &has_met});
                 if (has_met || (tracks && context.flow != flow)) return;
             }
             rank += row.last - row.first;
