@@ -43,6 +43,7 @@ TEST_CASE("a graph runs nothing until it is replayed, and keeps its memory alive
 TEST_CASE("a graph gives its memory back, and waits for its last replay") {
     const Queue queue{Mode::async};
     auto values = filled(queue, 100, 0), total = filled(queue, 1, 0);
+    suri::reduce(queue, values, 0); // an offload queue takes its workspace at the first block kernel
     const Index before = queue.device().memory_usage().live_bytes;
     {
         const suri::Graph graph{queue, [&] { time_step(queue, values, total); }};

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
-// With SURI_CHECK in a build with omp5 or oacc, a kernel cannot throw, and aborts. This says which one it was.
+// With SURI_CHECK in a build with omp5 or oacc, a kernel cannot throw, and aborts. This says which one it
+// was.
 #pragma once
 
 #include <suri/core/label.hpp>
@@ -23,6 +24,7 @@ public:
 private:
     // NOLINTNEXTLINE(bugprone-signal-handler): abort() calls it in line, and the process is ending
     static void print(int signal) {
+        std::fflush(stdout); // which holds the kernel's own report
         std::fprintf(stderr, "suri: the last work to start was queued at %s:%d\n", file.load(), line.load());
         if (previous != SIG_DFL && previous != SIG_IGN) previous(signal);
     }
