@@ -82,9 +82,13 @@ TEST_CASE("block kernels take any shape of block and grid") {
     check_reverse<100>(queue, 0);
     check_reverse<100>(queue, 7);
     check_reverse<1024>(queue, 3);
+    check_reverse<70, 2, 3>(queue, {2, 3, 4});
+}
+
+TEST_CASE("a grid may pass CUDA's limits on y and z", "[slow]") {
+    const Queue queue;
     check_reverse<1, 2>(queue, {2, 131072});
     check_reverse<1, 2>(queue, {131072, 2});
-    check_reverse<70, 2, 3>(queue, {2, 3, 4});
 }
 
 TEST_CASE("shared arguments are aligned, separate, and may pass 48 KiB") {

@@ -120,7 +120,7 @@ void check_moments(const std::vector<T>& values, double mean, double variance) {
 
 } // namespace
 
-TEST_CASE("math functions keep to their error bounds, at NaN, infinities and subnormals too") {
+TEST_CASE("math functions keep to their error bounds, at NaN, infinities and subnormals too", "[accuracy]") {
     const Queue queue;
 #define CHECK_FUNCTION(name, bound)                                                                          \
     check_accuracy<name##_function, float>(queue, #name, bound);                                             \

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: MPL-2.0
+#ifdef _WIN32
+#include <windows.h>
+#define EXPORTED __declspec(dllexport)
+#else
 // As if <windows.h> had come first. libstdc++'s own headers cannot take the macros, so they are read before.
 #include <cmath>
 #include <vector>
@@ -9,13 +13,15 @@
 #define far
 #define small char
 #define interface struct
+#define EXPORTED [[gnu::visibility("default")]]
+#endif
 
 #include <suri/algorithm.hpp>
 #include <suri/math.hpp>
 #include <suri/random.hpp>
 
 /// 1000, on the caller's queue or else on one of its own.
-extern "C" [[gnu::visibility("default")]] int count_to_1000(const suri::Queue<>* callers) {
+extern "C" EXPORTED int count_to_1000(const suri::Queue<>* callers) {
     const suri::Queue queue = callers ? *callers : suri::Queue{};
     suri::Buffer<float> ones{queue, 1000};
     queue.launch(
