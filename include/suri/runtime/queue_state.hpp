@@ -15,7 +15,6 @@ inline constexpr Ticket never = Ticket{1} << 62;
 /// The open queues of the process. Its mutex also guards the memory pools, which consult the queues.
 struct Registry {
     Registry();
-    void after_fork(bool in_child);
 
     Mutex mutex;
     QueueState* first = nullptr;
@@ -254,20 +253,22 @@ private:
     Atomic<Ticket> error_ticket_{never};
 };
 
-SURI_COLD inline Registry::Registry() {
+SURI_COLD inline void resume_after_fork(bool in_child) {
+    Registry& registry = immortal<Registry>();
+    if (Tracer::active) Tracer::active->after_fork(in_child);
+    for (QueueState* queue = registry.first; in_child && queue; queue = queue->next)
+        queue->restart_after_fork();
+    registry.mutex.unlock();
+}
+
+inline Registry::Registry() {
     if (setting("SURI_TRACE")) immortal<Tracer>();
     on_fork(
         [] {
             immortal<Registry>().mutex.lock();
             if (Tracer::active) Tracer::active->before_fork();
         },
-        [] { immortal<Registry>().after_fork(false); }, [] { immortal<Registry>().after_fork(true); });
-}
-
-SURI_COLD inline void Registry::after_fork(bool in_child) {
-    if (Tracer::active) Tracer::active->after_fork(in_child);
-    for (QueueState* queue = first; in_child && queue; queue = queue->next) queue->restart_after_fork();
-    mutex.unlock();
+        [] { resume_after_fork(false); }, [] { resume_after_fork(true); });
 }
 
 /// Waits for every queue of a device, then throws the first error among them.
