@@ -65,16 +65,17 @@ struct HostHistogram {
             smaller<Index>(4 * stream.driver.properties.compute_units, size / (16 * histogram.bins.size())),
             divide_up(size, Index{1} << 31));
         const Index piece = divide_up(size, pieces);
+        Mutex adding;
         host_driver_of(stream).parallel_for(pieces, [&](Index first, Index last) {
             for (Index p = first; p < last; ++p)
-                histogram.bins.size() < 1024 ? count<4>(p * piece, smaller((p + 1) * piece, size))
-                                             : count<1>(p * piece, smaller((p + 1) * piece, size));
+                histogram.bins.size() < 1024 ? count<4>(p * piece, smaller((p + 1) * piece, size), adding)
+                                             : count<1>(p * piece, smaller((p + 1) * piece, size), adding);
         });
     }
 
     /// Neighbours use different copies of the bins, or equal keys would wait for each other's increments.
     template <Index Copies>
-    SURI_KERNEL_LOOP void count(Index begin, Index end) const {
+    SURI_KERNEL_LOOP void count(Index begin, Index end, Mutex& adding) const {
         LocalCopy<H> h = histogram;
         const Index bins = h.bins.size();
         SharedBytes storage{Copies * bins * 4};
@@ -89,10 +90,15 @@ struct HostHistogram {
         for (; i + 2 * Copies <= end; i += 2 * Copies)
             for (Index k = 0; k < 2 * Copies; ++k) add(i + k, k % Copies);
         for (; i < end; ++i) add(i, 0);
-        for (Index bin = 0; bin < bins; ++bin) {
-            unsigned total = 0;
-            for (Index copy = 0; copy < Copies; ++copy) total += own[bin * Copies + copy];
-            if (total != 0) atomic_add(h.bins[bin], static_cast<typename H::Count>(total));
+        using Count = typename H::Count;
+        if constexpr (Copies == 1) {
+            for (Index bin = 0; bin < bins; ++bin)
+                if (own[bin] != 0) atomic_add(h.bins[bin], static_cast<Count>(own[bin]));
+        } else { // Few bins are added faster in turn than by atomics, which all threads would fight over.
+            const Lock lock{adding};
+            for (Index bin = 0; bin < bins; ++bin)
+                for (Index copy = 0; copy < Copies; ++copy)
+                    h.bins[bin] += static_cast<Count>(own[bin * Copies + copy]);
         }
     }
 

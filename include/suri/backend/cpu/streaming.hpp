@@ -73,7 +73,7 @@ inline void prefetch_to_write(Index) {}
 // NOLINTEND(performance-no-int-to-ptr)
 
 inline bool is_worth_streaming(Index output_bytes) {
-    return has_streaming_stores && 2 * output_bytes >= 3 * last_level_cache_bytes();
+    return has_streaming_stores && output_bytes > last_level_cache_bytes();
 }
 
 /// The bytes from `address` to the next start of a cache line.
