@@ -67,13 +67,13 @@ TEST_CASE("a block kernel multiplies matrices in tiles") {
         },
         suri::shared<Tiles>());
 
-    CHECK_SAME(download(queue, out), table<float>(n * n, [&](Index i) {
-                   float sum = 0;
-                   const Index row = i / n, column = i % n;
-                   for (Index k = 0; k < n; ++k)
-                       sum += values[unsigned_size(row * n + k)] * values[unsigned_size(k * n + column)];
-                   return sum;
-               }));
+    const auto expected = table<float>(n * n, [&](Index i) {
+        float sum = 0;
+        for (Index k = 0; k < n; ++k)
+            sum += values[unsigned_size(i / n * n + k)] * values[unsigned_size(k * n + i % n)];
+        return sum;
+    });
+    CHECK_SAME(download(queue, out), expected);
 }
 
 TEST_CASE("block kernels take any shape of block and grid") {

@@ -116,27 +116,26 @@ TEST_CASE("shuffles and votes behave as CUDA's, in a last warp that is not full 
         out);
 
     const Index warp = queue.device().properties().warp_size;
-    CHECK_SAME(download(queue, out), table<Index>(size * columns, [&](Index i) {
-                   const Index me = i / columns, lane = me % warp, first = me - lane,
-                               lanes = std::min(warp, size - first);
-                   const auto from = [&](Index source) {
-                       return source >= 0 && source < lanes ? first + source : me;
-                   };
-                   std::uint64_t votes = 0;
-                   for (Index k = 0; k < lanes; ++k)
-                       if ((first + k) % 3 == 0) votes |= std::uint64_t{1} << k;
-                   const Index results[] = {lane,
-                                            me / warp,
-                                            from(3),
-                                            from(lane - 2),
-                                            from(lane + 3),
-                                            from(lane ^ 5),
-                                            lane % 4 == 3 ? me : from(lane + 1),
-                                            static_cast<Index>(votes),
-                                            70 / warp == me / warp,
-                                            1 / warp != me / warp};
-                   return results[i % columns];
-               }));
+    const auto expected = table<Index>(size * columns, [&](Index i) {
+        const Index me = i / columns, lane = me % warp, first = me - lane,
+                    lanes = std::min(warp, size - first);
+        const auto from = [&](Index source) { return source >= 0 && source < lanes ? first + source : me; };
+        std::uint64_t votes = 0;
+        for (Index k = 0; k < lanes; ++k)
+            if ((first + k) % 3 == 0) votes |= std::uint64_t{1} << k;
+        const Index results[] = {lane,
+                                 me / warp,
+                                 from(3),
+                                 from(lane - 2),
+                                 from(lane + 3),
+                                 from(lane ^ 5),
+                                 lane % 4 == 3 ? me : from(lane + 1),
+                                 static_cast<Index>(votes),
+                                 70 / warp == me / warp,
+                                 1 / warp != me / warp};
+        return results[i % columns];
+    });
+    CHECK_SAME(download(queue, out), expected);
 }
 
 TEST_CASE("barriers count, also after returns and between the operations of one warp", "[barrier]") {

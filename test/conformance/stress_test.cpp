@@ -109,6 +109,7 @@ TEST_CASE("random programs on many threads agree with their model", "[stress]") 
     constexpr Index stages = 5;
     for (Index stage = 0; stage < stages; ++stage) {
         std::vector<std::thread> threads;
+        threads.reserve(unsigned_size(thread_count));
         for (Index t = 0; t < thread_count; ++t) {
             threads.emplace_back([&, t] {
                 Wanderer wanderer{queues, static_cast<unsigned>((seed * stages + stage) * thread_count + t)};

@@ -121,7 +121,8 @@ public:
     using Values = PerThread<T, (Sizes * ...)>;
 
     template <class T, class Op = Plus>
-    SURI_FN SURI_INLINE T reduce(Values<T> values, Op op = {}) const {
+    SURI_FN SURI_INLINE T reduce(const Values<T>& given, Op op = {}) const {
+        Values<T> values = given; // not a parameter, for which GCC prints a note on alignment
         collect(
             values, [&](BlockGroup group, T& own) { own = group.reduce(own, op); },
             [&](auto* all) { all[first_] = detail::reduce_array(all, threads(), op); });
