@@ -172,6 +172,8 @@ void fork_after_start() {
     const pid_t child = fork();
     check_a_launch(native);
     check_a_launch(async);
+    // oneTBB's own exit handlers are not safe in a child.
+    if (child == 0 && native.device().backend() == std::string{"tbb"}) _exit(0);
     if (child == 0) return;
     int status = 1;
     waitpid(child, &status, 0);

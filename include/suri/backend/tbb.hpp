@@ -15,7 +15,9 @@ class TbbDriver final : public HostDriver {
 public:
     static constexpr const char* backend_name = "tbb";
 
-    TbbDriver() : HostDriver(backend_name, "CPU threads of oneTBB", team_size(requested_thread_count())) {}
+    TbbDriver() : HostDriver(backend_name, "CPU threads of oneTBB", team_size(requested_thread_count())) {
+        watch_for_fork();
+    }
 
 private:
     /// What the caller's arena allows at this moment, or fewer if that was asked for.
@@ -26,6 +28,7 @@ private:
 
     void distribute(Job& job) override {
         namespace tbb = oneapi::tbb;
+        if (is_forked_child) return job.run(0, job.count);
         const TeamJob team{job, team_size(requested_)};
         // Isolated, so that the caller does not take up an outer task while it holds the queue, and so that
         // cancelling an outer group cannot leave a kernel half done.

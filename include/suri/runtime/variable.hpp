@@ -34,7 +34,7 @@ auto view_of_variable(const Queue<B>& queue, const void* host_copy, [[maybe_unus
 #define SURI_PRAGMA(text) _Pragma(#text)
 
 #if SURI_HAS_OMP5
-#define SURI_OFFLOAD_VARIABLE(variable) SURI_PRAGMA(omp declare target to(variable))
+#define SURI_OFFLOAD_VARIABLE(variable) SURI_PRAGMA(omp declare target(variable))
 #elif SURI_HAS_OACC
 #define SURI_OFFLOAD_VARIABLE(variable) SURI_PRAGMA(acc declare create(variable))
 #else

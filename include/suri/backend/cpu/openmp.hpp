@@ -39,7 +39,7 @@ protected:
     OmpHostDriver(const char* backend_name, const char* description)
         : HostDriver(backend_name, description, 1) {
         properties.compute_units = team_size();
-        on_fork(nullptr, nullptr, [] { is_forked_child = true; });
+        watch_for_fork();
     }
     ~OmpHostDriver() = default;
 
@@ -56,7 +56,6 @@ private:
         if (omp_get_thread_num() < team.members) team.work(omp_get_thread_num());
     }
 
-    static inline bool is_forked_child = false; ///< where GCC's runtime would wait for threads that are gone
     const int requested_ = requested_thread_count();
 };
 

@@ -7,6 +7,14 @@
 
 namespace suri::inline SURI_ABI::detail {
 
+/// Neither runtime survives fork(): it may wait for threads that are gone, or for a lock that one of them
+/// held. So a child's jobs run on their callers.
+inline bool is_forked_child = false;
+
+inline void watch_for_fork() {
+    on_fork(nullptr, nullptr, [] { is_forked_child = true; });
+}
+
 class TeamJob {
 public:
     TeamJob(Job& job, int most_members)
