@@ -151,8 +151,11 @@ private:
         // Fewer, longer threads pay only once there are enough to fill the device several times.
         const bool is_large = extent.x * extent.y * extent.z >=
                               Index{stream.driver.properties.compute_units} * 2048 * 4 * elements_per_thread;
+        // A warp at a row's ragged end runs both its whole and its partial batches, so such ends must be
+        // rare.
+        const Index batch = threads.x * elements_per_thread;
         const int per_thread =
-            is_large && extent.x >= threads.x * elements_per_thread ? elements_per_thread : 1;
+            is_large && (extent.x % batch == 0 || extent.x >= 8 * batch) ? elements_per_thread : 1;
         const Xyz tile{threads.x * per_thread, threads.y, threads.z};
         launch(stream,
                {function,
