@@ -59,11 +59,13 @@ void static_lifetimes() {
     static const suri::Queue queue;
     static suri::Buffer<int> buffer{queue, 1 << 20};
     queue.fill(buffer, 1);
+#ifndef __MINGW32__ // which frees every thread_local before its destructor runs (GCC bug 80816)
     std::thread{[] {
         thread_local const suri::Queue own{suri::Mode::async};
         thread_local suri::Buffer<int> scratch{own, 1 << 20};
         own.fill(scratch, 2);
     }}.join();
+#endif
     early_queue->fill(*early_buffer, 3);
 }
 

@@ -181,7 +181,8 @@ private:
     SURI_FN SURI_INLINE Piece piece_from_lane(Piece piece, int source) const {
         if (size() == 1) return piece;
         offer(piece);
-#ifdef SURI_CHECKS_HOST
+#if defined(SURI_CHECKS_HOST) &&                                                                             \
+    !defined(SURI_GPU_ONLY) // where this is device code, even in the host's reading
         if ((member_.context->lanes_present >> source & 1) == 0)
             detail::fail_check(detail::Message{}.add(
                 "lane %d reads from lane %d, which never reaches this warp operation", lane(), source));
