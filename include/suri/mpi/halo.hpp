@@ -42,8 +42,7 @@ public:
     /// change.
     void start(const View<const T, N>& field, const Label& label = {}) {
         require(field, false);
-        for (const Piece& piece : outgoing_.pieces)
-            queue_.copy(field.subview(piece.offset, piece.extent), piece.packed, label);
+        move_pieces<true>(outgoing_, field, label);
         if (outgoing_.pinned.size() > 0) queue_.copy(outgoing_.on_device, outgoing_.pinned, label);
         queue_.wait();
         if (!own_.requests.empty())
@@ -60,8 +59,7 @@ public:
             MPI_Waitall(static_cast<int>(own_.requests.size()), own_.requests.data(), MPI_STATUSES_IGNORE),
             rank_, "a halo exchange");
         if (incoming_.pinned.size() > 0) queue_.copy(incoming_.pinned, incoming_.on_device, label);
-        for (const Piece& piece : incoming_.pieces)
-            queue_.copy(piece.packed, field.subview(piece.offset, piece.extent), label);
+        move_pieces<false>(incoming_, field, label);
     }
 
     void exchange(const View<T, N>& field, const Label& label = {}) {
@@ -216,7 +214,45 @@ private:
         }
     }
 
+    /// Packs pieces of the field, or unpacks them.
+    template <bool Packs, class Field>
+    void move_pieces(const Direction& direction, const Field& field, const Label& label) const {
+        // Up to 26 copies would cost a small halo more than its messages do, so a CPU makes them one piece of
+        // work.
+        constexpr Index most_small_bytes = 128 << 10;
+        if (!SURI_HAS_CHECK && bytes() <= most_small_bytes && queue_.state().driver.shares_host_memory &&
+            queue_.mode() != Mode::async && detail::space_of(field).host_can_access()) {
+            auto all = [&](detail::Stream&) {
+                for (const Piece& piece : direction.pieces) {
+                    T* packed = piece.packed.data();
+                    move_box<Packs, 0>(field.data(), field.strides(), piece, packed);
+                }
+            };
+            queue_.state().submit(detail::Work::of(all, {label, "copy", bytes()}));
+            return;
+        }
+        for (const Piece& piece : direction.pieces) {
+            if constexpr (Packs)
+                queue_.copy(field.subview(piece.offset, piece.extent), piece.packed, label);
+            else
+                queue_.copy(piece.packed, field.subview(piece.offset, piece.extent), label);
+        }
+    }
+
+    template <bool Packs, int D, class Element>
+    static void move_box(Element* field, const Extent<N>& strides, const Piece& piece, T*& packed) {
+        for (Index i = piece.offset[D], end = i + piece.extent[D]; i < end; ++i) {
+            if constexpr (D + 1 < N)
+                move_box<Packs, D + 1>(field + i * strides[D], strides, piece, packed);
+            else if constexpr (Packs)
+                std::memcpy(packed++, field + i, sizeof(T));
+            else
+                std::memcpy(field + i, packed++, sizeof(T));
+        }
+    }
+
     void require(const View<const T, N>& field, bool started) const {
+        queue_.state().refuse_if_recording("a halo exchange");
         if (!(field.extent() == extent_))
             detail::fail("the halo on rank %d is for the extent %s, not %s", rank_,
                          detail::describe(extent_).c_str(), detail::describe(field.extent()).c_str());
