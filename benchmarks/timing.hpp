@@ -26,7 +26,11 @@ inline double median(std::vector<double> values) {
 
 /// Lets one side's spinning workers fall asleep before the next side is timed.
 inline void let_workers_sleep() {
+#ifdef __clang__ // whose OpenMP runtime spins for 200 ms
+    std::this_thread::sleep_for(std::chrono::milliseconds{225});
+#else
     std::this_thread::sleep_for(std::chrono::milliseconds{25});
+#endif
 }
 
 /// Lower case, without separators.
