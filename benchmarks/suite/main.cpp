@@ -74,9 +74,10 @@ std::optional<Result> contest(const Row& row, const std::string& title, const Se
     Result result{row.table, title, row.n, row.target, median(entries.back().times), {}};
     const double own = entries.back().side.digest();
     entries.pop_back();
+    const double tolerance = row.tolerance / (row.is_random ? std::sqrt(row.n) : 1);
     for (const Entry& peer : entries) {
         if (const double theirs = peer.side.digest();
-            !(std::abs(own - theirs) <= row.tolerance * std::abs(theirs)))
+            !(std::abs(own - theirs) <= tolerance * std::abs(theirs)))
             throw std::runtime_error{formatted("%s: suri and %s disagree, with the digests %.17g and %.17g",
                                                title.c_str(), peer.name.c_str(), own, theirs)};
         result.peers[peer.name] = median(peer.times);

@@ -14,6 +14,8 @@ struct Row {
     double target;
     const char* peer_kernel = nullptr; ///< if it is not the same
     double tolerance = 1e-4;           ///< of the digests
+    bool is_random =
+        false; ///< if so, the tolerance is for 1 element, and shrinks with the root of their number
 };
 
 inline constexpr Index mi = Index{1} << 20;
@@ -26,7 +28,7 @@ inline constexpr Row all_rows[] = {
     {"cpu", "Launch and wait, 1024 floats", "launch", 1024, 4},
     {"cpu", "The same, asynchronous queue", "launch_async", 1024, 10},
     {"cpu", "exp(-x) * sin(x), 2^22 floats", "exp_sin", 4 * mi, 5},
-    {"cpu", "2^22 normal floats", "normal", 4 * mi, 6, nullptr, 1e-2},
+    {"cpu", "2^22 normal floats", "normal", 4 * mi, 6, nullptr, 20, true},
     {"cpu", "7-point stencil, 256^3 doubles", "stencil", 16 * mi, 1.5},
     {"cpu", "Tiled product, 512^2 floats", "tiled_product", mi / 4, 1.2},
     {"cpu", "Tree sum, 2^22 floats", "tree_sum", 4 * mi, 1.1},
