@@ -54,11 +54,13 @@ void check_accuracy(const Queue& queue, const char* name, double bound) {
     queue.for_each(out.size(), Apply<Function>{}, upload(queue, x), upload(queue, y), out);
     const auto found = download(queue, out);
     std::size_t worst = 0;
+    const bool is_cuda_hypot =
+        name == std::string{"hypot"} && queue.device().backend() == std::string{"cuda"};
     const auto error = [&](std::size_t i) {
         const long double exact = Function::exact(x[i], y[i]);
         // Infinity is one step past the largest number, and CUDA's hypot takes that step.
         const bool is_one_past =
-            std::isinf(found[i]) &&
+            is_cuda_hypot && std::isinf(found[i]) &&
             static_cast<T>(exact) == std::copysign(std::numeric_limits<T>::max(), found[i]);
         return is_one_past ? 1.0 : static_cast<double>(ulps(found[i], exact));
     };

@@ -180,7 +180,6 @@ private:
             received.insert(std::lower_bound(received.begin(), received.end(), in, by_rank), in);
         }
         for (Direction* direction : {&outgoing_, &incoming_}) {
-
             Index size = 0;
             for (const Piece& piece : direction->pieces) size += piece.extent.size();
             direction->on_device = Buffer<T>{queue_, size};
