@@ -3,6 +3,7 @@
 
 #include <suri/math.hpp>
 #include <suri/random.hpp>
+#include <suri/simd.hpp>
 
 #include <algorithm>
 #include <complex>
@@ -35,23 +36,27 @@ std::vector<T> awkward_numbers(unsigned seed) {
     while (values.size() < 2000)
         values.push_back(std::ldexp(std::uniform_real_distribution<T>{-1, 1}(random),
                                     static_cast<int>(random() % 12) - 4));
+    while (values.size() < 3000) // of every size
+        values.push_back(
+            std::ldexp(std::uniform_real_distribution<T>{-1, 1}(random),
+                       static_cast<int>(random() % (2 * Limits::max_exponent)) - Limits::max_exponent));
     std::shuffle(values.begin(), values.begin() + 288, random);
     return values;
 }
 
-template <class Function>
+template <class Function, class I>
 struct Apply {
     template <class T>
-    SURI_FN void operator()(Index i, View<T> x, View<T> y, View<T> out) const {
-        out[i] = Function::on_device(x[i], y[i]);
+    SURI_FN void operator()(I i, View<T> x, View<T> y, View<T> out) const {
+        out[i] = Function::template on_device<suri::SimdLike<I, T>>(x[i], y[i]);
     }
 };
 
-template <class Function, class T>
+template <class Function, class T, class I>
 void check_accuracy(const Queue& queue, const char* name, double bound) {
     const auto x = awkward_numbers<T>(1), y = awkward_numbers<T>(2);
     Buffer<T> out{queue, x.size()};
-    queue.for_each(out.size(), Apply<Function>{}, upload(queue, x), upload(queue, y), out);
+    queue.for_each(out.size(), Apply<Function, I>{}, upload(queue, x), upload(queue, y), out);
     const auto found = download(queue, out);
     std::size_t worst = 0;
     const bool is_cuda_hypot =
@@ -67,7 +72,7 @@ void check_accuracy(const Queue& queue, const char* name, double bound) {
     for (std::size_t i = 0; i < x.size(); ++i)
         if (error(i) > error(worst)) worst = i;
     INFO(name << "(" << x[worst] << ", " << y[worst] << ") gave " << found[worst] << " in " << sizeof(T)
-              << " bytes");
+              << " bytes, with a " << (std::is_same_v<I, Index> ? "plain index" : "SimdIndex"));
     CHECK(error(worst) <= bound);
 }
 
@@ -110,7 +115,7 @@ struct SineOrCosine {
     SURI_FN static T on_device(T x, T y) {
         T sine = 0, cosine = 0;
         suri::sincos(x, sine, cosine);
-        return y > 0 ? sine : cosine;
+        return suri::select(y > 0, sine, cosine);
     }
     static long double exact(long double x, long double y) { return y > 0 ? std::sin(x) : std::cos(x); }
 };
@@ -132,8 +137,10 @@ void check_moments(const std::vector<T>& values, double mean, double variance) {
 TEST_CASE("math functions keep to their error bounds, at NaN, infinities and subnormals too", "[accuracy]") {
     const Queue queue;
 #define CHECK_FUNCTION(name, bound)                                                                          \
-    check_accuracy<name##_function, float>(queue, #name, bound);                                             \
-    check_accuracy<name##_function, double>(queue, #name, bound);
+    check_accuracy<name##_function, float, Index>(queue, #name, bound);                                      \
+    check_accuracy<name##_function, double, Index>(queue, #name, bound);                                     \
+    check_accuracy<name##_function, float, suri::SimdIndex>(queue, #name, bound);                            \
+    check_accuracy<name##_function, double, suri::SimdIndex>(queue, #name, bound);
     EACH_FUNCTION(CHECK_FUNCTION, CHECK_FUNCTION)
     using rsqrt_function = Rsqrt;
     using sincos_function = SineOrCosine;

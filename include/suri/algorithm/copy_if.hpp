@@ -65,10 +65,11 @@ Index copy_if(const Queue<B>& queue, const In& in, Out&& out, Predicate predicat
     detail::require_separate("copy_if", from, to);
     if (from.empty()) return 0;
 
-    const detail::Selection<decltype(from), decltype(to), Predicate> selection{from, to, predicate};
     const detail::OneIf<decltype(from), Predicate> flags{from, predicate};
     Index count = 0;
     detail::with_launcher<B>(state.driver, label, [&]<class E>(E) {
+        const detail::Selection<decltype(from), decltype(to), detail::ForExecutor<E, Predicate>> selection{
+            from, to, detail::for_executor<E>(predicate)};
         if constexpr (E::on_host) {
             auto run = [&](detail::Stream& stream) {
                 count = selection.run_on_host(detail::host_driver_of(stream));

@@ -11,7 +11,14 @@ namespace suri::inline SURI_ABI::detail {
 /// A function of N indices as a function of their row-major number.
 template <int N, class Function>
 struct Flattened {
-    SURI_FN SURI_INLINE auto operator()(Index i) const { return call_at(function, extent, i); }
+    SURI_FN SURI_INLINE auto operator()(Index i) const {
+        return at(coordinates_of(i, extent), std::make_integer_sequence<int, N - 1>{});
+    }
+
+    template <int... Outer>
+    SURI_FN SURI_INLINE auto at(const Extent<N>& place, std::integer_sequence<int, Outer...>) const {
+        return call_for_one(function, place[N - 1], place[Outer]...);
+    }
 
     Extent<N> extent;
     Function function;

@@ -157,9 +157,10 @@ void histogram(const Queue<B>& queue, const In& in, Out&& bins, BinOf bin_of = {
     queue.fill(to, 0, label);
     if (from.empty() || to.empty()) return;
 
-    H kernel{from, to, std::move(bin_of)};
-    detail::with_launcher<B>(state.driver, label,
-                             [&]<class E>(E) { detail::count_with<E>(state, std::move(kernel), label); });
+    detail::with_launcher<B>(state.driver, label, [&]<class E>(E) {
+        using Kernel = detail::Histogram<decltype(from), decltype(to), detail::ForExecutor<E, BinOf>>;
+        detail::count_with<E>(state, Kernel{from, to, detail::for_executor<E>(std::move(bin_of))}, label);
+    });
     detail::wait_unless_owned(state, from, to);
 }
 

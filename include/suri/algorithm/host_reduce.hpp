@@ -59,16 +59,46 @@ struct HostReduction {
     SURI_INLINE T reduce_stretch(const Function& f, [[maybe_unused]] const Extent<N>& row, Index& x,
                                  Index last, std::integer_sequence<int, Outer...>) const {
         alignas(larger<std::size_t>(64, alignof(T))) RawArray<T, tile> values;
+        if constexpr (takes_lanes<Function, N>)
+            return reduce_groups(values, f, x, last, row[Outer]...);
+        else
+            return reduce_elements(values, f, x, last, row[Outer]...);
+    }
+
+    template <class... Outer>
+    SURI_INLINE T reduce_elements(RawArray<T, tile>& values, const Function& f, Index& x, Index last,
+                                  Outer... row) const {
         const Index count = smaller(tile, last - x);
         if (lanes > 1 && count == lanes) {
-            for (Index i = 0; i < lanes; ++i) values[i] = as_result<T>(f(row[Outer]..., x + i));
+            for (Index i = 0; i < lanes; ++i) values[i] = as_result<T>(f(row..., x + i));
             for (x += lanes; x + lanes <= last; x += lanes)
                 for (Index i = 0; i < lanes; ++i)
-                    values[i] = static_cast<T>(op(values[i], as_result<T>(f(row[Outer]..., x + i))));
+                    values[i] = static_cast<T>(op(values[i], as_result<T>(f(row..., x + i))));
             return fold_halves<lanes>(values);
         }
-        for (Index i = 0; i < count; ++i) values[i] = as_result<T>(f(row[Outer]..., x + i));
+        for (Index i = 0; i < count; ++i) values[i] = as_result<T>(f(row..., x + i));
         x += count;
+        return reduce_pairwise(values.data(), count, op);
+    }
+
+    /// The same operations in the same order, so that a SIMD function gives the bits of its scalar form.
+    template <class... Outer>
+    SURI_INLINE T reduce_groups(RawArray<T, tile>& values, const Function& f, Index& x, Index last,
+                                Outer... row) const {
+        require_no_truncation<T, decltype(call_for_one(f, x, row...))>();
+        const Index count = smaller(tile, last - x);
+        if (lanes > 1 && count == lanes) {
+            for (const Index first = x; x + lanes <= last; x += lanes) {
+                alignas(64) RawArray<T, tile> next;
+                evaluate_row(next.data(), x, lanes, f, row...);
+                if (x == first)
+                    for (Index i = 0; i < lanes; ++i) values[i] = next[i];
+                else
+                    for (Index i = 0; i < lanes; ++i) values[i] = static_cast<T>(op(values[i], next[i]));
+            }
+            return fold_halves<lanes>(values);
+        }
+        evaluate_row(values.data(), std::exchange(x, x + count), count, f, row...);
         return reduce_pairwise(values.data(), count, op);
     }
 

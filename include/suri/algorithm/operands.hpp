@@ -86,9 +86,14 @@ struct ElementOf {
 
 /// Stops the classic mistake of summing floats into the int that `0` is.
 template <class T, class Value>
-SURI_HOST_DEVICE SURI_INLINE T as_result(const Value& value) {
+SURI_HOST_DEVICE constexpr void require_no_truncation() {
     static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Value>),
                   "the initial value sets the result's type, and this one would truncate: write 0.0 or 0.f");
+}
+
+template <class T, class Value>
+SURI_HOST_DEVICE SURI_INLINE T as_result(const Value& value) {
+    require_no_truncation<T, Value>();
     return static_cast<T>(value);
 }
 

@@ -14,7 +14,9 @@ void submit_reduction(const Queue<B>& queue, const Extent<N>& extent, const T& i
     static_assert(std::is_trivially_copyable_v<T>, "the result of a reduction must be trivially copyable");
     with_launcher<B>(queue.state().driver, label, [&]<class E>(E) {
         if constexpr (E::on_host) {
-            HostReduction<T, N, Op, Function> reduction{extent, initial, op, std::move(function), result};
+            HostReduction<T, N, ForExecutor<E, Op>, ForExecutor<E, Function>> reduction{
+                extent, initial, detail::for_executor<E>(op), detail::for_executor<E>(std::move(function)),
+                result};
             queue.state().submit(Work::of(reduction, {label}));
         } else {
             reduce_on_device<E>(queue, extent.size(), initial, op,

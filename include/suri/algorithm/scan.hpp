@@ -63,8 +63,9 @@ void scan(const Queue<B>& queue, const In& in, Out& out, const Maybe<T>& initial
     const auto from = as_line(input_of(queue.state(), in));
     const auto to = output_like("a scan", from, as_line(output_of(queue.state(), out)));
     if (from.empty()) return;
-    with_launcher<B>(queue.state().driver, label,
-                     [&]<class E>(E) { scan_with<E>(queue, from, to, initial, op, label); });
+    with_launcher<B>(queue.state().driver, label, [&]<class E>(E) {
+        scan_with<E>(queue, from, to, initial, detail::for_executor<E>(op), label);
+    });
     wait_unless_owned(queue.state(), from, to);
 }
 

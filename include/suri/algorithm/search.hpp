@@ -54,6 +54,11 @@ struct OneIf {
         return predicate(view(at...)) ? 1 : 0;
     }
 
+    template <class E>
+    OneIf<V, ForExecutor<E, Predicate>> for_host() const {
+        return {view, detail::for_executor<E>(predicate)};
+    }
+
     V view;
     Predicate predicate;
 };

@@ -16,6 +16,11 @@ struct Transformed {
             return function(first(at...));
     }
 
+    template <class E>
+    Transformed<ForExecutor<E, Function>, First, Second, IsBinary> for_host() const {
+        return {detail::for_executor<E>(function), first, second};
+    }
+
     Function function;
     First first;
     Second second{};

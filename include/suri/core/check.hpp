@@ -48,6 +48,7 @@ struct Doing {
         0; ///< on a clock that ticks when work is queued or a Buffer dies; 0 outside queued work
     const Place* place = nullptr;
     Watcher* block_watcher = nullptr;
+    int lane = 0;
 };
 
 inline thread_local Doing doing;
@@ -64,6 +65,12 @@ private:
     const Place* const outer_ = doing.place;
 };
 
+/// While one lives, errors name the element of this lane of a SIMD kernel, and not that of the first.
+struct LaneScope : Immovable {
+    explicit LaneScope(int lane) { doing.lane = lane; }
+    ~LaneScope() { doing.lane = 0; }
+};
+
 /// The queue adds the launch's file and line.
 [[noreturn]] SURI_COLD inline void fail_check(const Message& fault) {
     const Place* place = doing.place;
@@ -71,7 +78,9 @@ private:
     const auto text = [&](const Index* at) {
         return at ? describe(at, place->rank, ", ") : Message{}.add("any");
     };
-    if (place->element) fail("check: %s, in element (%s)", fault.c_str(), text(place->element).c_str());
+    if (const int last = place->rank - 1; place->element)
+        fail("check: %s, in element (%s%s%td)", fault.c_str(), describe(place->element, last, ", ").c_str(),
+             last > 0 ? ", " : "", place->element[last] + doing.lane);
     fail("check: %s, in block (%s), thread (%s)", fault.c_str(), text(place->block).c_str(),
          text(place->thread).c_str());
 }

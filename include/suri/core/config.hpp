@@ -47,6 +47,12 @@
 #define SURI_HOST_DEVICE
 #endif
 
+#if defined(__clang__) && __clang_major__ < 22 // which would take a guide for a host function
+#define SURI_DEDUCTION_GUIDE SURI_HOST_DEVICE
+#else
+#define SURI_DEDUCTION_GUIDE
+#endif
+
 /// Marks a kernel, and each function that a kernel calls.
 #if defined(SURI_GPU_COMPILER) && defined(SURI_GPU_ONLY)
 #define SURI_FN __device__
@@ -89,6 +95,20 @@
 #define SURI_KERNEL_LOOP __attribute__((flatten))
 #else
 #define SURI_KERNEL_LOOP
+#endif
+
+// SURI_INLINE for a lambda. It follows the parameters.
+#if defined(__GNUC__) && !SURI_HAS_OACC
+#define SURI_INLINED __attribute__((always_inline))
+#else
+#define SURI_INLINED
+#endif
+
+// Marks a function that kernels call, and that is too long to be inlined at each call.
+#ifdef __GNUC__
+#define SURI_KERNEL_CALLEE SURI_KERNEL_LOOP __attribute__((noinline))
+#else
+#define SURI_KERNEL_CALLEE __declspec(noinline)
 #endif
 
 #if defined(__SANITIZE_ADDRESS__)

@@ -40,10 +40,7 @@ struct Extent {
 };
 
 template <class... Integers>
-#if defined(__clang__) && __clang_major__ < 22 // which would take the guide for a host function
-SURI_HOST_DEVICE
-#endif
-Extent(Integers...) -> Extent<sizeof...(Integers)>;
+SURI_DEDUCTION_GUIDE Extent(Integers...) -> Extent<sizeof...(Integers)>;
 
 /// The number of blocks of size `block` that cover `n` elements.
 SURI_HOST_DEVICE constexpr Index blocks_for(Index n, Index block) {

@@ -3,6 +3,7 @@
 
 #include <suri/core/check.hpp>
 #include <suri/core/extent.hpp>
+#include <suri/core/lanes.hpp>
 #include <suri/core/space.hpp>
 
 namespace suri::inline SURI_ABI {
@@ -92,7 +93,21 @@ public:
 #endif
     }
 
+    // In a SIMD kernel: with a SimdIndex or a Simd of integers among the indices.
+
+    template <detail::HasLanes I>
+    SURI_HOST_DEVICE SURI_INLINE auto operator[](const I& i) const {
+        return suri_lanes_at(*this, i);
+    }
+
+    template <class... I>
+        requires(detail::HasLanes<I> || ...)
+    SURI_HOST_DEVICE SURI_INLINE auto operator()(const I&... at) const {
+        return suri_lanes_at(*this, at...);
+    }
+
     template <class... Integers>
+        requires(!detail::HasLanes<Integers> && ...)
     SURI_HOST_DEVICE SURI_INLINE T& operator()(Integers... at) const {
         static_assert(sizeof...(Integers) == N, "give a view as many indices as it has dimensions");
         static_assert((std::is_integral_v<Integers> && ...), "a view's indices are integers");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <suri/core/check.hpp>
+#include <suri/core/lanes.hpp>
 #include <suri/kernel/atomic_primitives.hpp>
 
 namespace suri::inline SURI_ABI {
@@ -10,7 +11,17 @@ namespace detail {
 
 /// Does not take part in deduction, so that atomic_add(a_float, 1) compiles.
 template <class T>
+    requires(!HasLanes<T>)
 using Operand = std::type_identity_t<T>;
+
+/// A SIMD kernel is called once for many iterations, so counting with plain operands would count too few.
+SURI_FN SURI_INLINE void require_one_iteration([[maybe_unused]] Scope scope) {
+#ifdef SURI_COUNTS_LIVE_LANES
+    if (scope != Scope::block && live_lanes != 0)
+        fail("an atomic with a plain target and plain operands in a SIMD kernel would run once for many "
+             "iterations: give it a Simd, as in atomic_add(total[0], Simd<int>(1))");
+#endif
+}
 
 /// Tells SURI_CHECK that an access is no race.
 SURI_FN SURI_INLINE void note_atomic([[maybe_unused]] const void* address, [[maybe_unused]] Order order) {
@@ -90,6 +101,7 @@ SURI_FN SURI_INLINE bool should_replace(T held, T offered, bool wants_least) {
 template <class T>
 SURI_FN SURI_INLINE T atomic_add(T& target, detail::Operand<T> value, Scope scope = Scope::device,
                                  Order order = Order::relaxed) {
+    detail::require_one_iteration(scope);
     using W = detail::Wrapping<T>;
     return detail::update<detail::Update::add>(target, value, scope, order, [=](T held) {
         return static_cast<T>(static_cast<W>(held) + static_cast<W>(value));
@@ -140,6 +152,7 @@ SURI_FN SURI_INLINE T atomic_or(T& target, detail::Operand<T> value, Scope scope
 template <detail::Word T>
 SURI_FN SURI_INLINE T atomic_xor(T& target, detail::Operand<T> value, Scope scope = Scope::device,
                                  Order order = Order::relaxed) {
+    detail::require_one_iteration(scope);
     return detail::update<detail::Update::bit_xor>(target, value, scope, order,
                                                    [=](T held) { return held ^ value; });
 }
@@ -148,6 +161,7 @@ SURI_FN SURI_INLINE T atomic_xor(T& target, detail::Operand<T> value, Scope scop
 template <detail::Word T>
 SURI_FN SURI_INLINE T atomic_inc(T& target, detail::Operand<T> last, Scope scope = Scope::device,
                                  Order order = Order::relaxed) {
+    detail::require_one_iteration(scope);
     return detail::change_atomically(target, scope, order,
                                      [=](T held) { return held >= last ? T{0} : held + 1; });
 }
@@ -156,6 +170,7 @@ SURI_FN SURI_INLINE T atomic_inc(T& target, detail::Operand<T> last, Scope scope
 template <detail::Word T>
 SURI_FN SURI_INLINE T atomic_dec(T& target, detail::Operand<T> last, Scope scope = Scope::device,
                                  Order order = Order::relaxed) {
+    detail::require_one_iteration(scope);
     return detail::change_atomically(target, scope, order,
                                      [=](T held) { return held < 1 || held > last ? last : held - 1; });
 }
@@ -176,6 +191,7 @@ SURI_FN SURI_INLINE T atomic_compare_exchange(T& target, detail::Operand<T> expe
 }
 
 template <class T>
+    requires(!detail::HasLanes<T>)
 SURI_FN SURI_INLINE T atomic_load(const T& source, Scope scope = Scope::device,
                                   Order order = Order::relaxed) {
     detail::begin_atomic(const_cast<T&>(source), order);

@@ -2,7 +2,7 @@
 // Bit intrinsics, for 32- and 64-bit integers.
 #pragma once
 
-#include <suri/core/config.hpp>
+#include <suri/core/lanes.hpp>
 
 #include <cstdint>
 #include <cstring>
@@ -28,6 +28,7 @@ using BitsOf =
 } // namespace detail
 
 template <class To, class From>
+    requires(!detail::HasLanes<From>)
 SURI_HOST_DEVICE SURI_INLINE To bit_cast(const From& from) {
     static_assert(sizeof(To) == sizeof(From), "bit_cast needs two types of one size");
     return __builtin_bit_cast(To, from);

@@ -5,68 +5,105 @@
 #include <suri/kernel/real_math.hpp>
 
 namespace suri::inline SURI_ABI {
+namespace detail {
+
+/// A real number by which a Complex<T> can be scaled.
+template <class U, class T>
+concept RealFactor = std::is_convertible_v<U, T> && (HasLanes<T> || !HasLanes<U>);
+
+} // namespace detail
 
 /// A complex number with the layout of std::complex<T>, to and from which it converts.
 /// Products and quotients do not try to recover infinities from NaN, as if under -fcx-fortran-rules.
-template <detail::Real T>
+/// In a SIMD kernel T may be a Simd.
+template <class T>
 class Complex {
+    static_assert(detail::Real<detail::LaneType<T>>, "a Complex holds float or double");
+
 public:
     using value_type = T;
 
-    SURI_HOST_DEVICE constexpr Complex(T real_part = 0, T imaginary_part = 0)
+    SURI_HOST_DEVICE SURI_INLINE constexpr Complex(T real_part = 0, T imaginary_part = 0)
         : re_(real_part), im_(imaginary_part) {}
 
     template <template <class> class Other>
-        requires requires(Other<T> z) { z.imag(); }
+        requires(!detail::HasLanes<T>) && requires(Other<T> z) { z.imag(); }
     constexpr Complex(const Other<T>& z) : re_(z.real()), im_(z.imag()) {}
 
+    // With lanes: from a plain number, real or complex, and from a Simd of another type.
+
+    template <class U>
+        requires detail::HasLanes<T> && std::is_arithmetic_v<detail::LaneType<U>>
+    SURI_HOST_DEVICE SURI_INLINE Complex(const U& real_part) : re_(real_part), im_(0) {}
+
+    template <class U>
+        requires detail::HasLanes<T>
+    SURI_HOST_DEVICE SURI_INLINE Complex(const Complex<U>& z) : re_(z.real()), im_(z.imag()) {}
+
     template <template <class> class Other>
-        requires requires(Other<T> z) { z.imag(); }
+        requires(!detail::HasLanes<T>) && requires(Other<T> z) { z.imag(); }
     constexpr operator Other<T>() const {
         return {re_, im_};
     }
 
-    SURI_HOST_DEVICE constexpr T real() const { return re_; }
-    SURI_HOST_DEVICE constexpr T imag() const { return im_; }
+    SURI_HOST_DEVICE SURI_INLINE constexpr T real() const { return re_; }
+    SURI_HOST_DEVICE SURI_INLINE constexpr T imag() const { return im_; }
 
-    SURI_HOST_DEVICE friend constexpr bool operator==(Complex a, Complex b) {
+    SURI_HOST_DEVICE SURI_INLINE auto lane_for_suri(int number) const
+        requires detail::HasLanes<T>
+    {
+        return Complex<detail::LaneType<T>>{re_.lane_for_suri(number), im_.lane_for_suri(number)};
+    }
+
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr auto operator==(Complex a, Complex b) {
         return a.re_ == b.re_ && a.im_ == b.im_;
     }
-    SURI_HOST_DEVICE friend constexpr Complex operator-(Complex a) { return {-a.re_, -a.im_}; }
-    SURI_HOST_DEVICE friend constexpr Complex operator+(Complex a, Complex b) {
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr auto operator!=(Complex a, Complex b) { return !(a == b); }
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr Complex operator-(Complex a) { return {-a.re_, -a.im_}; }
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr Complex operator+(Complex a, Complex b) {
         return {a.re_ + b.re_, a.im_ + b.im_};
     }
-    SURI_HOST_DEVICE friend constexpr Complex operator-(Complex a, Complex b) {
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr Complex operator-(Complex a, Complex b) {
         return {a.re_ - b.re_, a.im_ - b.im_};
     }
-    SURI_HOST_DEVICE friend constexpr Complex operator*(Complex a, Complex b) {
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr Complex operator*(Complex a, Complex b) {
         return {a.re_ * b.re_ - a.im_ * b.im_, a.re_ * b.im_ + a.im_ * b.re_};
     }
-    SURI_HOST_DEVICE friend constexpr Complex operator*(Complex a, T b) { return {a.re_ * b, a.im_ * b}; }
-    SURI_HOST_DEVICE friend constexpr Complex operator*(T a, Complex b) { return b * a; }
-    SURI_HOST_DEVICE friend constexpr Complex operator/(Complex a, T b) { return {a.re_ / b, a.im_ / b}; }
+
+    template <detail::RealFactor<T> U>
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr Complex operator*(Complex a, const U& b) {
+        return {a.re_ * T(b), a.im_ * T(b)};
+    }
+    template <detail::RealFactor<T> U>
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr Complex operator*(const U& a, Complex b) {
+        return b * a;
+    }
+    template <detail::RealFactor<T> U>
+    SURI_HOST_DEVICE friend SURI_INLINE constexpr Complex operator/(Complex a, const U& b) {
+        return {a.re_ / T(b), a.im_ / T(b)};
+    }
 
     /// Scaled, so that the divisor's norm cannot overflow.
-    SURI_HOST_DEVICE friend Complex operator/(Complex a, Complex b) {
-        const T scale = detail::larger(fabs(b.re_), fabs(b.im_));
+    SURI_HOST_DEVICE friend SURI_INLINE Complex operator/(Complex a, Complex b) {
+        const T scale = fmax(fabs(b.re_), fabs(b.im_));
         const Complex unit = b / scale;
         return a / scale * Complex{unit.re_, -unit.im_} / (unit.re_ * unit.re_ + unit.im_ * unit.im_);
     }
 
     template <class U>
-    SURI_HOST_DEVICE constexpr Complex& operator+=(U other) {
+    SURI_HOST_DEVICE SURI_INLINE constexpr Complex& operator+=(U other) {
         return *this = *this + other;
     }
     template <class U>
-    SURI_HOST_DEVICE constexpr Complex& operator-=(U other) {
+    SURI_HOST_DEVICE SURI_INLINE constexpr Complex& operator-=(U other) {
         return *this = *this - other;
     }
     template <class U>
-    SURI_HOST_DEVICE constexpr Complex& operator*=(U other) {
+    SURI_HOST_DEVICE SURI_INLINE constexpr Complex& operator*=(U other) {
         return *this = *this * other;
     }
     template <class U>
-    SURI_HOST_DEVICE constexpr Complex& operator/=(U other) {
+    SURI_HOST_DEVICE SURI_INLINE constexpr Complex& operator/=(U other) {
         return *this = *this / other;
     }
 
@@ -81,63 +118,72 @@ inline constexpr bool is_number<Complex<T>> = true;
 
 } // namespace detail
 
+template <class Condition, class T>
+SURI_HOST_DEVICE SURI_INLINE Complex<T> select(const Condition& condition, Complex<T> a, Complex<T> b) {
+    return {select(condition, a.real(), b.real()), select(condition, a.imag(), b.imag())};
+}
+
 template <class T>
-SURI_HOST_DEVICE constexpr Complex<T> conj(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE constexpr Complex<T> conj(Complex<T> z) {
     return {z.real(), -z.imag()};
 }
 
 template <class T>
-SURI_HOST_DEVICE constexpr T norm(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE constexpr T norm(Complex<T> z) {
     return z.real() * z.real() + z.imag() * z.imag();
 }
 
 template <class T>
-SURI_HOST_DEVICE T abs(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE T abs(Complex<T> z) {
     return hypot(z.real(), z.imag());
 }
 
 template <class T>
-SURI_HOST_DEVICE T arg(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE T arg(Complex<T> z) {
     return atan2(z.imag(), z.real());
 }
 
-template <detail::Real T>
-SURI_HOST_DEVICE Complex<T> polar(T radius, T angle) {
+template <class Radius, class Angle>
+    requires detail::Real<detail::LaneType<Angle>>
+SURI_HOST_DEVICE SURI_INLINE auto polar(const Radius& radius, const Angle& angle) {
+    using T = decltype(radius * angle);
     T sine = 0, cosine = 0;
-    sincos(angle, sine, cosine);
-    return {radius * cosine, radius * sine};
+    sincos(T(angle), sine, cosine);
+    return Complex<T>{radius * cosine, radius * sine};
 }
 
 template <class T>
-SURI_HOST_DEVICE Complex<T> exp(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE Complex<T> exp(Complex<T> z) {
     return polar(exp(z.real()), z.imag());
 }
 
 template <class T>
-SURI_HOST_DEVICE Complex<T> log(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE Complex<T> log(Complex<T> z) {
     return {log(abs(z)), arg(z)};
 }
 
 template <class T>
-SURI_HOST_DEVICE Complex<T> pow(Complex<T> z, std::type_identity_t<Complex<T>> power) {
-    return z == Complex<T>{} ? Complex<T>{power == Complex<T>{} ? T{1} : T{0}} : exp(power * log(z));
+SURI_HOST_DEVICE SURI_INLINE Complex<T> pow(Complex<T> z, std::type_identity_t<Complex<T>> power) {
+    const auto is_zero = z == Complex<T>{};
+    const Complex<T> usual = exp(power * log(Complex<T>{select(is_zero, T{1}, z.real()), z.imag()}));
+    return select(is_zero, Complex<T>{select(power == Complex<T>{}, T{1}, T{0})}, usual);
 }
 
 template <class T>
-SURI_HOST_DEVICE Complex<T> sqrt(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE Complex<T> sqrt(Complex<T> z) {
     const T larger_part = sqrt(abs(z) / 2 + fabs(z.real()) / 2);
-    const T smaller_part = larger_part == 0 ? 0 : fabs(z.imag()) / (2 * larger_part);
-    return z.real() >= 0 ? Complex<T>{larger_part, copysign(smaller_part, z.imag())}
-                         : Complex<T>{smaller_part, copysign(larger_part, z.imag())};
+    const T smaller_part = fabs(z.imag()) / select(larger_part == 0, T{1}, 2 * larger_part);
+    return select(z.real() >= 0, Complex<T>{larger_part, copysign(smaller_part, z.imag())},
+                  Complex<T>{smaller_part, copysign(larger_part, z.imag())});
 }
 
 template <class T>
-SURI_HOST_DEVICE Complex<T> sin(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE Complex<T> sin(Complex<T> z) {
     return {sin(z.real()) * cosh(z.imag()), cos(z.real()) * sinh(z.imag())};
 }
 
 template <class T>
-SURI_HOST_DEVICE Complex<T> cos(Complex<T> z) {
+SURI_HOST_DEVICE SURI_INLINE Complex<T> cos(Complex<T> z) {
     return {cos(z.real()) * cosh(z.imag()), -sin(z.real()) * sinh(z.imag())};
 }
 

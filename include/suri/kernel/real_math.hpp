@@ -2,15 +2,58 @@
 // The functions of <cmath>, for kernels. Integers count as double, as there.
 #pragma once
 
-#include <suri/kernel/bits.hpp>
+#include <suri/core/lanes.hpp>
+#include <suri/kernel/math/own.hpp>
+#include <suri/kernel/select.hpp>
 
-#include <cmath>
+// Each function is a template, so that after `using namespace suri` it does not clash with <cmath>'s.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SURI_FUNCTION_1(name, for_float, for_double)                                                         \
+    template <class = void>                                                                                  \
+    SURI_HOST_DEVICE SURI_INLINE float name(float x) {                                                       \
+        return for_float(x);                                                                                 \
+    }                                                                                                        \
+    template <class = void>                                                                                  \
+    SURI_HOST_DEVICE SURI_INLINE double name(double x) {                                                     \
+        return for_double(x);                                                                                \
+    }                                                                                                        \
+    template <class T>                                                                                       \
+        requires std::is_integral_v<T>                                                                       \
+    SURI_HOST_DEVICE SURI_INLINE double name(T x) {                                                          \
+        return for_double(static_cast<double>(x));                                                           \
+    }                                                                                                        \
+    static_assert(true)
 
-// glibc has vector versions of these functions, and GCC calls them from a vectorised loop if the scalar one
-// is declared `simd`. glibc does that only under -ffast-math, so they are declared here under another name.
-// `const` promises that nobody reads errno. clang needs -fveclib=libmvec as well.
-#if defined(__GLIBC__) && defined(__x86_64__) && !defined(SURI_GPU_PASS) &&                                  \
-    !defined(SURI_OFFLOAD_GPU_PASS) && !defined(__NVCC__)
+#define SURI_FUNCTION_2(name, for_float, for_double)                                                         \
+    template <class = void>                                                                                  \
+    SURI_HOST_DEVICE SURI_INLINE float name(float x, float y) {                                              \
+        return for_float(x, y);                                                                              \
+    }                                                                                                        \
+    template <class = void>                                                                                  \
+    SURI_HOST_DEVICE SURI_INLINE double name(double x, double y) {                                           \
+        return for_double(x, y);                                                                             \
+    }                                                                                                        \
+    template <class X, class Y>                                                                              \
+        requires std::is_arithmetic_v<X> && std::is_arithmetic_v<Y>                                          \
+    SURI_HOST_DEVICE SURI_INLINE double name(X x, Y y) {                                                     \
+        return for_double(static_cast<double>(x), static_cast<double>(y));                                   \
+    }                                                                                                        \
+    static_assert(true)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Where a function comes from: the platform's library, suri's own code, or glibc with its vector versions.
+#define SURI_PLATFORMS(arity, name) SURI_FUNCTION_##arity(name, ::name##f, ::name)
+
+#ifdef SURI_OWN_MATH
+#define SURI_OWN(arity, name) SURI_FUNCTION_##arity(name, detail::math::name, detail::math::name)
+#else
+#define SURI_OWN SURI_PLATFORMS
+#endif
+
+// GCC calls glibc's vector functions from a vectorised loop if the scalar one is declared `simd`. glibc does
+// that only under -ffast-math, so they are declared here under another name. `const` promises that nobody
+// reads errno. clang knows only a few of them, and needs -fveclib=libmvec.
+#if defined(__GLIBC__) && defined(__x86_64__) && !defined(SURI_GPU_PASS) && !defined(SURI_OFFLOAD_GPU_PASS)
 #define SURI_GLIBC_MINOR __GLIBC_MINOR__
 #else
 #define SURI_GLIBC_MINOR 0
@@ -22,125 +65,97 @@
 #define SURI_VECTORISABLE __attribute__((const, simd("notinbranch")))
 #endif
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define SURI_PLAIN_1(name)                                                                                   \
-    SURI_HOST_DEVICE SURI_INLINE float name(float x) {                                                       \
-        return ::name##f(x);                                                                                 \
-    }                                                                                                        \
-    SURI_HOST_DEVICE SURI_INLINE double name(double x) {                                                     \
-        return ::name(x);                                                                                    \
-    }                                                                                                        \
-    SURI_FOR_INTEGERS(name)
-
-#define SURI_PLAIN_2(name)                                                                                   \
-    SURI_HOST_DEVICE SURI_INLINE float name(float x, float y) {                                              \
-        return ::name##f(x, y);                                                                              \
-    }                                                                                                        \
-    SURI_HOST_DEVICE SURI_INLINE double name(double x, double y) {                                           \
-        return ::name(x, y);                                                                                 \
-    }                                                                                                        \
-    SURI_FOR_MIXED(name)
-
-#define SURI_VECTOR_1(name)                                                                                  \
+#define SURI_PARAMETERS_1(T) T
+#define SURI_PARAMETERS_2(T) T, T
+#define SURI_VECTOR(arity, name)                                                                             \
     namespace detail {                                                                                       \
-    extern "C" float suri_##name##f(float) noexcept __asm__(#name "f") SURI_VECTORISABLE;                    \
-    extern "C" double suri_##name(double) noexcept __asm__(#name) SURI_VECTORISABLE;                         \
+    extern "C" SURI_HOST_DEVICE float suri_##name##f(SURI_PARAMETERS_##arity(float)) noexcept                \
+        __asm__(#name "f") SURI_VECTORISABLE;                                                                \
+    extern "C" SURI_HOST_DEVICE double suri_##name(SURI_PARAMETERS_##arity(double)) noexcept                 \
+        __asm__(#name) SURI_VECTORISABLE;                                                                    \
     }                                                                                                        \
-    SURI_HOST_DEVICE SURI_INLINE float name(float x) {                                                       \
-        return detail::suri_##name##f(x);                                                                    \
-    }                                                                                                        \
-    SURI_HOST_DEVICE SURI_INLINE double name(double x) {                                                     \
-        return detail::suri_##name(x);                                                                       \
-    }                                                                                                        \
-    SURI_FOR_INTEGERS(name)
-
-#define SURI_VECTOR_2(name)                                                                                  \
-    namespace detail {                                                                                       \
-    extern "C" float suri_##name##f(float, float) noexcept __asm__(#name "f") SURI_VECTORISABLE;             \
-    extern "C" double suri_##name(double, double) noexcept __asm__(#name) SURI_VECTORISABLE;                 \
-    }                                                                                                        \
-    SURI_HOST_DEVICE SURI_INLINE float name(float x, float y) {                                              \
-        return detail::suri_##name##f(x, y);                                                                 \
-    }                                                                                                        \
-    SURI_HOST_DEVICE SURI_INLINE double name(double x, double y) {                                           \
-        return detail::suri_##name(x, y);                                                                    \
-    }                                                                                                        \
-    SURI_FOR_MIXED(name)
-
-#define SURI_FOR_INTEGERS(name)                                                                              \
-    template <class T>                                                                                       \
-        requires std::is_integral_v<T>                                                                       \
-    SURI_HOST_DEVICE SURI_INLINE double name(T x) {                                                          \
-        return name(static_cast<double>(x));                                                                 \
-    }
-
-#define SURI_FOR_MIXED(name)                                                                                 \
-    template <class X, class Y>                                                                              \
-        requires std::is_arithmetic_v<X> && std::is_arithmetic_v<Y>                                          \
-    SURI_HOST_DEVICE SURI_INLINE double name(X x, Y y) {                                                     \
-        return name(static_cast<double>(x), static_cast<double>(y));                                         \
-    }
-
-/// Defines a function for float and double from a template in `detail`.
-#define SURI_OWN_1(name)                                                                                     \
-    SURI_HOST_DEVICE SURI_INLINE float name(float x) {                                                       \
-        return detail::own_##name(x);                                                                        \
-    }                                                                                                        \
-    SURI_HOST_DEVICE SURI_INLINE double name(double x) {                                                     \
-        return detail::own_##name(x);                                                                        \
-    }                                                                                                        \
-    SURI_FOR_INTEGERS(name)
-// NOLINTEND(bugprone-macro-parentheses)
+    SURI_FUNCTION_##arity(name, detail::suri_##name##f, detail::suri_##name)
 
 #if SURI_GLIBC_MINOR >= 22
-#define SURI_SINCE_22(arity, name) SURI_VECTOR_##arity(name)
+#define SURI_GLIBC_22 SURI_VECTOR
 #else
-#define SURI_SINCE_22(arity, name) SURI_PLAIN_##arity(name)
+#define SURI_GLIBC_22 SURI_PLATFORMS
 #endif
+
 #if SURI_GLIBC_MINOR >= 35
-#define SURI_SINCE_35(arity, name) SURI_VECTOR_##arity(name)
+#define SURI_GLIBC_35 SURI_VECTOR
 #else
-#define SURI_SINCE_35(arity, name) SURI_PLAIN_##arity(name)
+#define SURI_GLIBC_35 SURI_PLATFORMS
+#endif
+
+// glibc's are as fast in a vectorised loop, and some are faster outside one.
+#if SURI_GLIBC_MINOR >= 35 && !defined(__clang__)
+#define SURI_GLIBC_OR_OWN SURI_VECTOR
+#else
+#define SURI_GLIBC_OR_OWN SURI_OWN
 #endif
 
 namespace suri::inline SURI_ABI {
 
-// clang-format off
-SURI_SINCE_22(1, exp) SURI_SINCE_22(1, log) SURI_SINCE_22(1, sin) SURI_SINCE_22(1, cos) SURI_SINCE_22(2, pow)
-SURI_SINCE_35(1, exp2) SURI_SINCE_35(1, expm1) SURI_SINCE_35(1, log2) SURI_SINCE_35(1, log10) SURI_SINCE_35(1, log1p)
-SURI_SINCE_35(1, tan) SURI_SINCE_35(1, asin) SURI_SINCE_35(1, acos) SURI_SINCE_35(1, atan) SURI_SINCE_35(2, atan2)
-SURI_SINCE_35(1, sinh) SURI_SINCE_35(1, cosh) SURI_SINCE_35(1, tanh)
-SURI_SINCE_35(1, asinh) SURI_SINCE_35(1, acosh) SURI_SINCE_35(1, atanh)
-SURI_SINCE_35(1, erf) SURI_SINCE_35(1, erfc) SURI_SINCE_35(1, cbrt) SURI_SINCE_35(2, hypot)
+// suri's own sines need a branch for huge angles, and its powers are slow one at a time. Only Simd uses
+// those.
+SURI_GLIBC_22(1, sin);
+SURI_GLIBC_22(1, cos);
+SURI_GLIBC_35(1, tan);
+SURI_GLIBC_22(2, pow);
 
-SURI_PLAIN_1(fabs) SURI_PLAIN_1(rint) SURI_PLAIN_1(nearbyint) SURI_PLAIN_1(logb) SURI_PLAIN_1(tgamma) SURI_PLAIN_1(lgamma)
-SURI_PLAIN_2(copysign) SURI_PLAIN_2(fmod) SURI_PLAIN_2(remainder) SURI_PLAIN_2(fdim) SURI_PLAIN_2(nextafter)
-    // clang-format on
+SURI_GLIBC_OR_OWN(1, exp);
+SURI_GLIBC_OR_OWN(1, exp2);
+SURI_GLIBC_OR_OWN(1, expm1);
+SURI_GLIBC_OR_OWN(1, log);
+SURI_GLIBC_OR_OWN(1, log2);
+SURI_GLIBC_OR_OWN(1, log10);
+SURI_GLIBC_OR_OWN(1, log1p);
+SURI_GLIBC_OR_OWN(1, asin);
+SURI_GLIBC_OR_OWN(1, acos);
+SURI_GLIBC_OR_OWN(1, atan);
+SURI_GLIBC_OR_OWN(1, sinh);
+SURI_GLIBC_OR_OWN(1, cosh);
+SURI_GLIBC_OR_OWN(1, tanh);
+SURI_GLIBC_OR_OWN(1, asinh);
+SURI_GLIBC_OR_OWN(1, acosh);
+SURI_GLIBC_OR_OWN(1, atanh);
+SURI_GLIBC_OR_OWN(1, erf);
+SURI_GLIBC_OR_OWN(1, erfc);
+SURI_GLIBC_OR_OWN(1, cbrt);
+SURI_GLIBC_OR_OWN(2, atan2);
+SURI_GLIBC_OR_OWN(2, hypot);
 
-    namespace detail {
+SURI_OWN(1, sqrt);
+SURI_OWN(1, floor);
+SURI_OWN(1, ceil);
+SURI_OWN(1, trunc);
+SURI_OWN(1, round);
+SURI_OWN(2, fmin);
+SURI_OWN(2, fmax);
 
-    template <class T>
-    concept Real = std::is_same_v<T, float> || std::is_same_v<T, double>;
+SURI_PLATFORMS(1, fabs);
+SURI_PLATFORMS(1, rint);
+SURI_PLATFORMS(1, nearbyint);
+SURI_PLATFORMS(1, logb);
+SURI_PLATFORMS(1, tgamma);
+SURI_PLATFORMS(1, lgamma);
+SURI_PLATFORMS(2, copysign);
+SURI_PLATFORMS(2, fmod);
+SURI_PLATFORMS(2, remainder);
+SURI_PLATFORMS(2, fdim);
+SURI_PLATFORMS(2, nextafter);
 
-    template <Real T>
-    inline constexpr BitsOf<T> sign_bit = BitsOf<T>{1} << (8 * sizeof(T) - 1);
+#ifdef SURI_GPU_PASS
+SURI_PLATFORMS(1, rsqrt);
+#else
+SURI_FUNCTION_1(rsqrt, 1 / suri::sqrt, 1 / suri::sqrt);
+#endif
 
-    template <Real T>
-    inline constexpr auto infinity_bits =
-        static_cast<BitsOf<T>>(sizeof(T) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+namespace detail {
 
-    template <Real T>
-    SURI_HOST_DEVICE SURI_INLINE BitsOf<T> magnitude_bits(T x) {
-        return suri::bit_cast<BitsOf<T>>(x) & ~sign_bit<T>;
-    }
-
-    /// `condition ? a : b` on bits, which the compiler cannot turn into a branch that stops vectorisation.
-    template <Real T>
-    SURI_HOST_DEVICE SURI_INLINE T blend(bool condition, T a, T b) {
-        const BitsOf<T> mask = BitsOf<T>{0} - static_cast<BitsOf<T>>(condition);
-        return suri::bit_cast<T>((suri::bit_cast<BitsOf<T>>(a) & mask) |
-                                 (suri::bit_cast<BitsOf<T>>(b) & ~mask));
-    }
+template <class T>
+concept Real = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 } // namespace detail
 
@@ -148,99 +163,25 @@ SURI_PLAIN_2(copysign) SURI_PLAIN_2(fmod) SURI_PLAIN_2(remainder) SURI_PLAIN_2(f
 
 template <detail::Real T>
 SURI_HOST_DEVICE SURI_INLINE bool isnan(T x) {
-    return detail::magnitude_bits(x) > detail::infinity_bits<T>;
+    return detail::math::magnitude_bits(x) > detail::math::infinity_bits<T>;
 }
 
 template <detail::Real T>
 SURI_HOST_DEVICE SURI_INLINE bool isinf(T x) {
-    return detail::magnitude_bits(x) == detail::infinity_bits<T>;
+    return detail::math::magnitude_bits(x) == detail::math::infinity_bits<T>;
 }
 
 template <detail::Real T>
 SURI_HOST_DEVICE SURI_INLINE bool isfinite(T x) {
-    return detail::magnitude_bits(x) < detail::infinity_bits<T>;
+    return detail::math::magnitude_bits(x) < detail::math::infinity_bits<T>;
 }
 
 template <detail::Real T>
 SURI_HOST_DEVICE SURI_INLINE bool signbit(T x) {
-    return (suri::bit_cast<detail::BitsOf<T>>(x) & detail::sign_bit<T>) != 0;
+    return (detail::math::bits_of(x) & detail::math::sign_bit<T>) != 0;
 }
 
-#if SURI_GLIBC_MINOR > 0 && !defined(__FAST_MATH__)
-
-// The compiler would not vectorise its own versions of these, since they might set errno or raise a flag.
-namespace detail {
-
-#ifdef __clang__
-extern "C" float suri_sqrtf(float) noexcept __asm__("sqrtf") __attribute__((const));
-extern "C" double suri_sqrt(double) noexcept __asm__("sqrt") __attribute__((const));
-
-SURI_HOST_DEVICE SURI_INLINE float own_sqrt(float x) {
-    return suri_sqrtf(x);
-}
-SURI_HOST_DEVICE SURI_INLINE double own_sqrt(double x) {
-    return suri_sqrt(x);
-}
-#else
-/// GCC knows the function by its declaration, and takes `const` from the pointer's type.
-SURI_INLINE float own_sqrt(float x) {
-    float (*root)(float) __attribute__((const)) = reinterpret_cast<decltype(root)>(&::sqrtf);
-    return root(x);
-}
-
-SURI_INLINE double own_sqrt(double x) {
-    double (*root)(double) __attribute__((const)) =
-        reinterpret_cast<decltype(root)>(static_cast<double (*)(double)>(&::sqrt));
-    return root(x);
-}
-#endif
-
-template <Real T>
-SURI_HOST_DEVICE SURI_INLINE T own_floor(T x) {
-    return copysign(rint(x) - blend<T>(rint(x) > x, 1, 0), x);
-}
-
-template <Real T>
-SURI_HOST_DEVICE SURI_INLINE T own_ceil(T x) {
-    return -own_floor(-x);
-}
-
-template <Real T>
-SURI_HOST_DEVICE SURI_INLINE T own_trunc(T x) {
-    return copysign(own_floor(fabs(x)), x);
-}
-
-template <Real T>
-SURI_HOST_DEVICE SURI_INLINE T own_round(T x) {
-    const T whole = own_floor(fabs(x));
-    return copysign(whole + blend<T>(fabs(x) - whole >= T{0.5}, 1, 0), x);
-}
-
-} // namespace detail
-
-// clang-format off
-SURI_OWN_1(sqrt) SURI_OWN_1(floor) SURI_OWN_1(ceil) SURI_OWN_1(trunc) SURI_OWN_1(round)
-
-SURI_HOST_DEVICE SURI_INLINE float fmin(float x, float y) { return detail::blend((y < x) | isnan(x), y, x); }
-SURI_HOST_DEVICE SURI_INLINE double fmin(double x, double y) { return detail::blend((y < x) | isnan(x), y, x); }
-SURI_HOST_DEVICE SURI_INLINE float fmax(float x, float y) { return -fmin(-x, -y); }
-SURI_HOST_DEVICE SURI_INLINE double fmax(double x, double y) { return -fmin(-x, -y); }
-SURI_FOR_MIXED(fmin) SURI_FOR_MIXED(fmax)
-#else
-SURI_PLAIN_1(sqrt) SURI_PLAIN_1(floor) SURI_PLAIN_1(ceil) SURI_PLAIN_1(trunc) SURI_PLAIN_1(round)
-SURI_PLAIN_2(fmin) SURI_PLAIN_2(fmax)
-#endif
-
-#ifdef SURI_GPU_PASS
-SURI_PLAIN_1(rsqrt)
-#else
-SURI_HOST_DEVICE SURI_INLINE float rsqrt(float x) { return 1 / sqrt(x); }
-SURI_HOST_DEVICE SURI_INLINE double rsqrt(double x) { return 1 / sqrt(x); }
-SURI_FOR_INTEGERS(rsqrt)
-#endif
-    // clang-format on
-
-    template <class T>
+template <class T>
     requires std::is_arithmetic_v<T>
 SURI_HOST_DEVICE SURI_INLINE T abs(T x) {
     if constexpr (std::is_floating_point_v<T>)
@@ -253,16 +194,19 @@ SURI_HOST_DEVICE SURI_INLINE T abs(T x) {
 
 // The parentheses keep <windows.h>'s macros away.
 template <class T>
+    requires(!detail::HasLanes<T>)
 SURI_HOST_DEVICE SURI_INLINE T(min)(T a, T b) {
     return detail::smaller(a, b);
 }
 
 template <class T>
+    requires(!detail::HasLanes<T>)
 SURI_HOST_DEVICE SURI_INLINE T(max)(T a, T b) {
     return detail::larger(a, b);
 }
 
 template <class T>
+    requires(!detail::HasLanes<T>)
 SURI_HOST_DEVICE SURI_INLINE T clamp(T x, T least, T most) {
     return detail::smaller(detail::larger(x, least), most);
 }
@@ -322,15 +266,16 @@ SURI_OTHERS(double, )
 
 } // namespace suri::inline SURI_ABI
 
+#undef SURI_FUNCTION_1
+#undef SURI_FUNCTION_2
+#undef SURI_PLATFORMS
+#undef SURI_OWN
 #undef SURI_GLIBC_MINOR
 #undef SURI_VECTORISABLE
-#undef SURI_PLAIN_1
-#undef SURI_PLAIN_2
-#undef SURI_VECTOR_1
-#undef SURI_VECTOR_2
-#undef SURI_FOR_INTEGERS
-#undef SURI_FOR_MIXED
-#undef SURI_OWN_1
-#undef SURI_SINCE_22
-#undef SURI_SINCE_35
+#undef SURI_PARAMETERS_1
+#undef SURI_PARAMETERS_2
+#undef SURI_VECTOR
+#undef SURI_GLIBC_22
+#undef SURI_GLIBC_35
+#undef SURI_GLIBC_OR_OWN
 #undef SURI_OTHERS

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <suri/runtime/buffer.hpp>
+#include <suri/runtime/host_callable.hpp>
 
 namespace suri::inline SURI_ABI {
 namespace detail {
@@ -147,14 +148,17 @@ Index bytes_of([[maybe_unused]] const A& argument) {
 /// Tells SURI_CHECK which element, thread or block a kernel is being called for.
 template <class... Leading>
 struct KernelPlace {
-    explicit KernelPlace(const Leading&... at) : element{at...} {}
+    explicit KernelPlace(const Leading&... at) : element{first_of(at)...} {}
+
+    static Index first_of(Index at) { return at; }
+    static Index first_of(LaneGroup group) { return group.first; }
 
     Extent<sizeof...(Leading)> element;
     PlaceScope scope{{element.values, nullptr, nullptr, sizeof...(Leading)}};
 };
 
 template <class Handle>
-    requires std::is_class_v<Handle>
+    requires requires(Handle handle) { handle.place(); }
 struct KernelPlace<Handle> {
     explicit KernelPlace(const Handle& handle) : scope{handle.place()} {}
 
@@ -177,6 +181,9 @@ struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
 
     static constexpr bool has_shared = (Argument<A>::is_shared || ...);
 
+    template <int N>
+    static constexpr bool is_simd = takes_lanes<Kernel, N, typename Argument<A>::Parameter...>;
+
     /// Of the fixed shared memory, the bytes that belong to the arguments before `Position`.
     template <std::size_t Position>
     static constexpr Index fixed_before = (0 + ... + (P < Position ? Argument<A>::fixed_bytes : 0));
@@ -198,11 +205,10 @@ struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
     SURI_INLINE void on_host([[maybe_unused]] SharedMemory memory, Leading... leading) const {
         constexpr bool callable =
             std::is_invocable_v<const Kernel&, Leading..., typename Argument<A>::Parameter...>;
-        static_assert(
-            callable,
-            "wrong kernel signature: a kernel is const, and takes one Index per dimension (for_each), a "
-            "Block<sizes...> "
-            "(for_each_block) or a Thread<rank> (launch), and then one parameter for each launch argument");
+        static_assert(callable,
+                      "wrong kernel signature: a kernel is const, and takes one Index per dimension "
+                      "(for_each; the last may be a SimdIndex), a Block<sizes...> (for_each_block) or a "
+                      "Thread<rank> (launch), and then one parameter for each launch argument");
 #ifdef SURI_CHECKS_HOST
         const KernelPlace<Leading...> place{leading...};
 #endif
@@ -213,6 +219,13 @@ struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
     template <class... Leading>
     SURI_FN SURI_INLINE void on_gpu([[maybe_unused]] SharedMemory memory, Leading... leading) const {
         kernel(leading..., static_cast<const Slot<P, A>&>(slots).get(memory, fixed_before<P>)...);
+    }
+
+    template <class E>
+    auto for_host() const {
+        return BoundKernel<ForExecutor<E, Kernel>, std::index_sequence<P...>, ForExecutor<E, A>...>{
+            detail::for_executor<E>(kernel),
+            {{{detail::for_executor<E>(static_cast<const Slot<P, A>&>(slots).value)}}...}};
     }
 
     struct Slots : Slot<P, A>... {};

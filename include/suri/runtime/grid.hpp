@@ -9,6 +9,14 @@ namespace suri::inline SURI_ABI::detail {
 /// Calls the kernel with the coordinates of each element.
 template <int N, class K>
 struct ElementGrid {
+    /// The last index as the kernel takes it, for an executor that runs one iteration at a time.
+    SURI_HOST_DEVICE SURI_INLINE static auto last_index(Index x) {
+        if constexpr (K::template is_simd<N>)
+            return LaneGroup{x, 1};
+        else
+            return x;
+    }
+
     Extent<N> extent;
     K kernel;
 };
@@ -16,6 +24,11 @@ struct ElementGrid {
 /// Stores what the kernel returns for each element. Knowing the output lets an executor store faster.
 template <class V, class Function>
 struct StoreGrid {
+    template <class... Outer>
+    SURI_FN SURI_INLINE typename V::value_type value_at(Index x, Outer... outer) const {
+        return static_cast<typename V::value_type>(call_for_one(function, x, outer...));
+    }
+
     V out;
     Function function;
 };
@@ -111,14 +124,17 @@ void launch_elements(QueueState& queue, const LaunchSize<N>& size, K kernel) {
     kernel.prepare(queue.driver);
     const Index bytes = kernel.view_bytes();
     if (checked_size("a launch", size.extent) > 0)
-        submit_grid<E>(queue, ElementGrid<N, K>{size.extent, std::move(kernel)}, size.label, bytes);
+        submit_grid<E>(
+            queue, ElementGrid<N, ForExecutor<E, K>>{size.extent, detail::for_executor<E>(std::move(kernel))},
+            size.label, bytes);
 }
 
 template <class E, class V, class Function>
 void launch_stores(QueueState& queue, const V& out, Function function, const Label& label) {
     if (!out.empty())
-        submit_grid<E>(queue, StoreGrid<V, Function>{out, std::move(function)}, label,
-                       out.size() * Index{sizeof *out.data()});
+        submit_grid<E>(
+            queue, StoreGrid<V, ForExecutor<E, Function>>{out, detail::for_executor<E>(std::move(function))},
+            label, out.size() * Index{sizeof *out.data()});
 }
 
 template <class E, int... Sizes, class K>
@@ -129,7 +145,9 @@ void launch_blocks(QueueState& queue, const LaunchSize<sizeof...(Sizes)>& blocks
                 K::fixed_bytes + sized_bytes);
     const Index bytes = kernel.view_bytes();
     if (blocks.extent.size() > 0)
-        submit_grid<E>(queue, BlockGrid<K, Sizes...>{blocks.extent, sized_bytes, std::move(kernel)},
+        submit_grid<E>(queue,
+                       BlockGrid<ForExecutor<E, K>, Sizes...>{blocks.extent, sized_bytes,
+                                                              detail::for_executor<E>(std::move(kernel))},
                        blocks.label, bytes);
 }
 
@@ -139,7 +157,9 @@ void launch_threads(QueueState& queue, const LaunchSize<N>& blocks, const Extent
     check_block(queue.driver, blocks.extent.values, block_size.values, N, K::fixed_bytes + sized_bytes);
     const Index bytes = kernel.view_bytes();
     if (blocks.extent.size() > 0)
-        submit_grid<E>(queue, ThreadGrid<N, K>{blocks.extent, block_size, sized_bytes, std::move(kernel)},
+        submit_grid<E>(queue,
+                       ThreadGrid<N, ForExecutor<E, K>>{blocks.extent, block_size, sized_bytes,
+                                                        detail::for_executor<E>(std::move(kernel))},
                        blocks.label, bytes);
 }
 

@@ -17,17 +17,19 @@ struct HostExecutor {
 
     template <int N, class K>
     static void run(Stream& stream, const ElementGrid<N, K>& grid) {
-        if constexpr (N > 1)
+        if constexpr (N > 1 && !K::template is_simd<N>)
             if (grid.extent[N - 1] <= longest_short_row)
-                return walk(host_driver_of(stream), grid.extent, &run_columns<N, K>, &grid);
-        walk(host_driver_of(stream), grid.extent, &run_elements<N, K>, &grid);
+                return walk<1>(host_driver_of(stream), grid.extent, &run_columns<N, K>, &grid);
+        walk<lanes_of<K, K::template is_simd<N>>>(host_driver_of(stream), grid.extent, &run_elements<N, K>,
+                                                  &grid);
     }
 
     template <class V, class Function>
     static void run(Stream& stream, const StoreGrid<V, Function>& grid) {
-        walk(host_driver_of(stream), grid.out.extent(),
-             can_stream(grid.out) ? &run_stores<may_stream<V>, V, Function> : &run_stores<false, V, Function>,
-             &grid);
+        walk<lanes_of<Function, takes_lanes<Function, V::rank()>>>(
+            host_driver_of(stream), grid.out.extent(),
+            can_stream(grid.out) ? &run_stores<may_stream<V>, V, Function> : &run_stores<false, V, Function>,
+            &grid);
     }
 
     template <class K, int... Sizes>
@@ -58,7 +60,7 @@ private:
     /// Large planes are walked in bands, each through a slab of planes. A stencil then finds the rows of the
     /// planes before still in its core's cache, and a thread keeps to nearly the same memory as in row-major
     /// order.
-    template <int N>
+    template <Index Lanes, int N>
     static void walk(HostDriver& driver, const Extent<N>& extent, Job::Chunk chunk, const void* grid) {
         if constexpr (N >= 3) {
             constexpr Index band_elements = 8192, slab = 32;
@@ -78,8 +80,25 @@ private:
                 });
             }
         }
-        driver.parallel_for(extent.size(), chunk, grid);
+        if constexpr (Lanes == 1)
+            driver.parallel_for(extent.size(), chunk, grid);
+        else
+            walk_groups<Lanes>(driver, extent.size(), extent[N - 1], chunk, grid);
     }
+
+    /// Shares out a SIMD kernel's groups, so that only the end of a row leaves lanes idle.
+    template <Index Lanes>
+    static void walk_groups(HostDriver& driver, Index count, Index width, Job::Chunk chunk,
+                            const void* grid) {
+        const Index groups = divide_up(width, Lanes);
+        const auto first_element = [&](Index group) {
+            return group / groups * width + group % groups * Lanes;
+        };
+        driver.parallel_for(count / width * groups, [&](Index first, Index last) {
+            chunk(grid, first_element(first), first_element(last));
+        });
+    }
+
     /// A template, so that only programs with thread kernels compile it.
     template <class Switch = DefaultSwitch>
     static void run_thread_blocks(const void* launch, Index begin, Index end) {

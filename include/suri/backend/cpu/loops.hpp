@@ -2,6 +2,7 @@
 // The loops that a kernel is inlined into on a CPU. Each runs one chunk of a grid.
 #pragma once
 
+#include <suri/backend/cpu/rows.hpp>
 #include <suri/backend/cpu/streaming.hpp>
 #include <suri/kernel/block.hpp>
 #include <suri/kernel/thread.hpp>
@@ -9,39 +10,13 @@
 
 namespace suri::inline SURI_ABI::detail {
 
-/// A local copy cannot alias what the kernel writes, so its captures stay in registers.
-template <class T>
-using LocalCopy = std::conditional_t<std::is_trivially_copyable_v<T> && sizeof(T) <= 1024, const T, const T&>;
-
-/// Walks the elements [begin, end) of an extent in row-major order, one stretch of a row at a time.
-template <int N>
-struct Rows {
-    SURI_INLINE Rows(const Extent<N>& whole, Index begin, Index end)
-        : extent(whole), at(begin == 0 ? Extent<N>{} : coordinates_of(begin, whole)), first(at[N - 1]),
-          last(N == 1 ? end : smaller(whole[N - 1], first + end - begin)),
-          left(end - begin - (last - first)) {}
-
-    SURI_INLINE bool next() {
-        if (N == 1 || left == 0) return false;
-        advance<N - 1>(at, extent);
-        first = 0;
-        last = smaller(extent[N - 1], left);
-        left -= last;
-        return true;
-    }
-
-    Extent<N> extent;
-    Extent<N> at;      ///< the row's coordinates; the last one is not kept up
-    Index first, last; ///< the stretch of it
-    Index left;
-};
-
-template <int N>
-using OuterDimensions = std::make_integer_sequence<int, N - 1>;
-
 template <class K, int N, int... Outer>
 SURI_INLINE void run_row(const K& kernel, const Rows<N>& row, std::integer_sequence<int, Outer...>) {
-    for (Index x = row.first; x < row.last; ++x) kernel.on_host({}, row.at[Outer]..., x);
+    if constexpr (K::template is_simd<N>)
+        SimdRowsFor<K>::each_group(row.first, row.last - row.first,
+                                   [&](LaneGroup group) { kernel.on_host({}, row.at[Outer]..., group); });
+    else
+        for (Index x = row.first; x < row.last; ++x) kernel.on_host({}, row.at[Outer]..., x);
 }
 
 template <int N, class K>
@@ -100,8 +75,13 @@ bool can_stream(const V& out) {
 template <class V, class Function, int... Outer>
 SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank()>& row,
                            std::integer_sequence<int, Outer...>) {
-    for (Index x = row.first; x < row.last; ++x)
-        out(row.at[Outer]..., x) = static_cast<typename V::value_type>(function(row.at[Outer]..., x));
+    if constexpr (takes_lanes<Function, V::rank()>)
+        SimdRowsFor<Function>::each_group(row.first, row.last - row.first, [&](LaneGroup group) {
+            SimdRowsFor<Function>::store(out, function(row.at[Outer]..., group), group, 0, row.at[Outer]...);
+        });
+    else
+        for (Index x = row.first; x < row.last; ++x)
+            out(row.at[Outer]..., x) = static_cast<typename V::value_type>(function(row.at[Outer]..., x));
 }
 
 /// Computes pieces of the row in the cache, and streams each out. All but the first start at a cache line.
@@ -116,7 +96,7 @@ SURI_INLINE void stream_row(const V& out, const Function& function, const Rows<V
     for (Index x = row.first; x < row.last; x += std::exchange(count, piece)) {
         count = smaller(count, row.last - x);
         alignas(larger<std::size_t>(cache_line_bytes, alignof(T))) RawArray<T, piece> values;
-        for (Index i = 0; i < count; ++i) values[i] = static_cast<T>(function(row.at[Outer]..., x + i));
+        evaluate_row(values.data(), x, count, function, row.at[Outer]...);
         if (count == piece && bytes_to_cache_line(start + (x - row.first)) == 0)
             stream_lines<piece * element>(start + (x - row.first), values.data());
         else

@@ -48,7 +48,7 @@ __device__ SURI_INLINE void visit_elements(const ElementGrid<N, K>& grid, const 
     Index x = at[N - 1];
 #pragma unroll 1
     for (int i = 0; i < per_thread && x < grid.extent[N - 1]; ++i, x += step)
-        grid.kernel.on_gpu({}, at[Outer]..., x);
+        grid.kernel.on_gpu({}, at[Outer]..., grid.last_index(x));
 }
 
 template <class V, class Function, int... Outer>
@@ -63,10 +63,9 @@ __device__ SURI_INLINE void visit_elements(const StoreGrid<V, Function>& grid, c
     if constexpr (sizeof(T) <= 16) {
         if (per_thread == elements_per_thread && x + 3 * step < grid.out.extent(N - 1)) {
             // All loads come before the first store, which they might otherwise have to wait for.
-            const T values[elements_per_thread] = {static_cast<T>(grid.function(at[Outer]..., x)),
-                                                   static_cast<T>(grid.function(at[Outer]..., x + step)),
-                                                   static_cast<T>(grid.function(at[Outer]..., x + 2 * step)),
-                                                   static_cast<T>(grid.function(at[Outer]..., x + 3 * step))};
+            const T values[elements_per_thread] = {
+                grid.value_at(x, at[Outer]...), grid.value_at(x + step, at[Outer]...),
+                grid.value_at(x + 2 * step, at[Outer]...), grid.value_at(x + 3 * step, at[Outer]...)};
 #pragma unroll
             for (int i = 0; i < elements_per_thread; ++i) grid.out(at[Outer]..., x + i * step) = values[i];
             return;
@@ -74,7 +73,7 @@ __device__ SURI_INLINE void visit_elements(const StoreGrid<V, Function>& grid, c
     }
 #pragma unroll 1
     for (int i = 0; i < per_thread && x < grid.out.extent(N - 1); ++i, x += step)
-        grid.out(at[Outer]..., x) = static_cast<T>(grid.function(at[Outer]..., x));
+        grid.out(at[Outer]..., x) = grid.value_at(x, at[Outer]...);
 }
 
 /// `origin` counts elements here.

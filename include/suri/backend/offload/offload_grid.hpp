@@ -34,23 +34,23 @@ Index item_count(const StoreGrid<V, Function>& grid) {
 template <int N, class K, int... D>
 SURI_INLINE void run_item(const ElementGrid<N, K>& grid, Index item, std::integer_sequence<int, D...>) {
     const Extent<N> at = coordinates_of(item, grid.extent);
-    grid.kernel.on_host({}, at[D]...);
+    grid.kernel.on_host({}, at[D]..., grid.last_index(at[N - 1]));
 }
 
 template <class V, class Function, int... D>
 SURI_INLINE void run_item(const StoreGrid<V, Function>& grid, Index item, std::integer_sequence<int, D...>) {
     const auto at = coordinates_of(item, grid.out.extent());
-    grid.out(at[D]...) = static_cast<typename V::value_type>(grid.function(at[D]...));
+    grid.out(at[D]..., at[V::rank() - 1]) = grid.value_at(at[V::rank() - 1], at[D]...);
 }
 
 template <int N, class K>
 SURI_INLINE void run_item(const ElementGrid<N, K>& grid, Index item) {
-    run_item(grid, item, std::make_integer_sequence<int, N>{});
+    run_item(grid, item, std::make_integer_sequence<int, N - 1>{});
 }
 
 template <class V, class Function>
 SURI_INLINE void run_item(const StoreGrid<V, Function>& grid, Index item) {
-    run_item(grid, item, std::make_integer_sequence<int, V::rank()>{});
+    run_item(grid, item, std::make_integer_sequence<int, V::rank() - 1>{});
 }
 
 template <int N, class K>

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: MPL-2.0
+// The instructions of x86-64 that have no operator. <immintrin.h> takes longer to parse than all of suri,
+// so most are written in assembly, where one line serves every width and both compilers.
+#pragma once
+
+#include <suri/simd/portable.hpp>
+
+#if defined(__GNUC__) && defined(__x86_64__)
+
+// MinGW's GCC does not align the stack for wider registers (GCC bug 54412).
+#if !defined(__AVX2__) || (defined(_WIN32) && !defined(__clang__))
+#define SURI_X86_BYTES 16
+#elif defined(__AVX512DQ__) && defined(__AVX512BW__) && defined(__AVX512VL__)
+#define SURI_X86_BYTES 64
+#else
+#define SURI_X86_BYTES 32
+#endif
+
+// Mixing the old and the new encoding of an instruction is slow.
+#ifdef __AVX__
+#define SURI_ENCODED(instruction) "v" instruction
+#define SURI_THREE_OPERANDS(instruction, result, a, b)                                                       \
+    __asm__("v" instruction " %2, %1, %0" : "=v"(result) : "v"(a), "v"(b))
+#else
+#define SURI_ENCODED(instruction) instruction
+#define SURI_THREE_OPERANDS(instruction, result, a, b)                                                       \
+    __asm__(instruction " %2, %0" : "=x"(result) : "0"(a), "x"(b))
+#endif
+
+namespace suri::inline SURI_ABI::detail::simd {
+
+struct X86 : Portable {
+    static constexpr int register_bytes = SURI_X86_BYTES;
+
+    template <class V>
+    static constexpr std::size_t lane_bytes = sizeof(ScalarOf<V>);
+
+    template <class V>
+    SURI_INLINE static V sqrt(V x) {
+        // The result takes the operand's register, since the instruction may wait for the register's old
+        // value.
+        if constexpr (lane_bytes<V> == 4)
+            __asm__(SURI_ENCODED("sqrtps") " %0, %0" : "+v"(x));
+        else
+            __asm__(SURI_ENCODED("sqrtpd") " %0, %0" : "+v"(x));
+        return x;
+    }
+
+    template <class V>
+    SURI_INLINE static V rsqrt(V x) {
+        if constexpr (sizeof(V) == 64 && lane_bytes<V> == 4) {
+            // One step of Newton's method doubles the 14 bits of the estimate. At 0 and infinity the estimate
+            // is already exact.
+            V estimate = x;
+            __asm__("vrsqrt14ps %0, %0" : "+v"(estimate));
+            unsigned short is_exact = 0;
+            __asm__("vfpclassps $0x1e, %1, %0" : "=k"(is_exact) : "v"(x));
+            V root;
+            __asm__("vmulps %3, %2, %0%{%1%}%{z%}"
+                    : "=v"(root)
+                    : "Yk"(static_cast<unsigned short>(~is_exact)), "v"(x), "v"(estimate));
+            V error = 1.f - V{};
+            __asm__("vfnmadd231ps %3, %2, %0%{%1%}"
+                    : "+v"(error)
+                    : "Yk"(static_cast<unsigned short>(~is_exact)), "v"(root), "v"(estimate));
+            return estimate * 0.5f * error + estimate;
+        } else {
+            return 1 / sqrt(x);
+        }
+    }
+
+#ifdef __SSE4_1__
+    template <class V>
+    SURI_INLINE static V rint(V x) {
+        if constexpr (register_bytes == 64 && lane_bytes<V> == 4)
+            __asm__("vrndscaleps $4, %0, %0" : "+v"(x));
+        else if constexpr (register_bytes == 64)
+            __asm__("vrndscalepd $4, %0, %0" : "+v"(x));
+        else if constexpr (lane_bytes<V> == 4)
+            __asm__(SURI_ENCODED("roundps") " $4, %0, %0" : "+x"(x));
+        else
+            __asm__(SURI_ENCODED("roundpd") " $4, %0, %0" : "+x"(x));
+        return x;
+    }
+#else
+    /// Adding a power of two that leaves no room for a fraction rounds it away.
+    template <class V>
+    SURI_INLINE static V rint(V x) {
+        const V large = math::copysign(math::constant<V>(0x1p23, 0x1p52), x);
+        V sum = x + large;
+        __asm__("" : "+x"(sum)); // so that -ffast-math cannot cancel the two steps
+        return math::magnitude(x) < math::magnitude(large) ? math::copysign(sum - large, x) : x;
+    }
+#endif
+
+#ifdef __FMA__
+    template <class V>
+    SURI_INLINE static V fma(V x, V y, V z) {
+        if constexpr (lane_bytes<V> == 4)
+            __asm__("vfmadd231ps %2, %1, %0" : "+v"(z) : "v"(x), "v"(y));
+        else
+            __asm__("vfmadd231pd %2, %1, %0" : "+v"(z) : "v"(x), "v"(y));
+        return z;
+    }
+#endif
+
+    template <class V>
+    SURI_INLINE static V mul_hi(V a, V b) {
+        if constexpr (lane_bytes<V> == 4) {
+            // The instruction multiplies the lower half of each 64 bits.
+            using Wide = Vector<unsigned long long, lanes_in<V> / 2>;
+            const Wide wide_a = __builtin_bit_cast(Wide, a), wide_b = __builtin_bit_cast(Wide, b);
+            Wide even, odd;
+            SURI_THREE_OPERANDS("pmuludq", even, wide_a, wide_b);
+            SURI_THREE_OPERANDS("pmuludq", odd, wide_a >> 32, wide_b >> 32);
+            return __builtin_bit_cast(V, even >> 32 | (odd & 0xffffffff00000000));
+        } else {
+            return Portable::mul_hi(a, b);
+        }
+    }
+
+    // GCC makes a comparison and a blend of these, unless it may ignore NaN.
+
+    template <class V>
+    SURI_INLINE static V smaller(V a, V b) {
+        if constexpr (std::is_same_v<ScalarOf<V>, float>)
+            SURI_THREE_OPERANDS("minps", b, b, a);
+        else if constexpr (std::is_same_v<ScalarOf<V>, double>)
+            SURI_THREE_OPERANDS("minpd", b, b, a);
+        else
+            b = Portable::smaller(a, b);
+        return b;
+    }
+
+    template <class V>
+    SURI_INLINE static V larger(V a, V b) {
+        if constexpr (std::is_same_v<ScalarOf<V>, float>)
+            SURI_THREE_OPERANDS("maxps", b, b, a);
+        else if constexpr (std::is_same_v<ScalarOf<V>, double>)
+            SURI_THREE_OPERANDS("maxpd", b, b, a);
+        else
+            b = Portable::larger(a, b);
+        return b;
+    }
+
+    template <class M>
+    SURI_INLINE static bool any(M mask) {
+        if constexpr (sizeof(M) == 64) {
+            return bits_of_mask(mask) != 0;
+        } else {
+            unsigned bits = 0;
+            __asm__(SURI_ENCODED("pmovmskb") " %1, %0" : "=r"(bits) : "x"(mask));
+            return bits != 0;
+        }
+    }
+
+    // Masked accesses are builtins, since GCC 12 may drop a call whose only effect is a store in assembly.
+    // Sanitizers see neither.
+#if SURI_X86_BYTES > 16 && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
+    template <class V, class M>
+    SURI_INLINE static V load(const ScalarOf<V>* from, M mask, V others) {
+        const AnyPointer at{const_cast<ScalarOf<V>*>(from)};
+#if SURI_X86_BYTES == 64
+        if constexpr (lane_bytes<V> == 8)
+            return V(__builtin_ia32_loaddqudi512_mask(at, Integers<V>(others), bits_of_mask(mask)));
+        else if constexpr (lane_bytes<V> == 4)
+            return V(__builtin_ia32_loaddqusi512_mask(at, Integers<V>(others), bits_of_mask(mask)));
+        else if constexpr (lane_bytes<V> == 2)
+            return V(__builtin_ia32_loaddquhi512_mask(at, Integers<V>(others), bits_of_mask(mask)));
+        else
+            return V(__builtin_ia32_loaddquqi256_mask(at, Integers<V>(others), bits_of_mask(mask)));
+#else
+        if constexpr (lane_bytes<V> >= 4)
+            return mask ? V(__builtin_ia32_maskloadd256(at, Vector<int, sizeof(M) / 4>(mask))) : others;
+        else
+            return Portable::load(from, mask, others);
+#endif
+    }
+
+    template <class V, class M>
+    SURI_INLINE static void store(ScalarOf<V>* to, M mask, V values) {
+        const AnyPointer at{to};
+#if SURI_X86_BYTES == 64
+        if constexpr (lane_bytes<V> == 8)
+            __builtin_ia32_storedqudi512_mask(at, Integers<V>(values), bits_of_mask(mask));
+        else if constexpr (lane_bytes<V> == 4)
+            __builtin_ia32_storedqusi512_mask(at, Integers<V>(values), bits_of_mask(mask));
+        else if constexpr (lane_bytes<V> == 2)
+            __builtin_ia32_storedquhi512_mask(at, Integers<V>(values), bits_of_mask(mask));
+        else
+            __builtin_ia32_storedquqi256_mask(at, Integers<V>(values), bits_of_mask(mask));
+#else
+        if constexpr (lane_bytes<V> >= 4)
+            __builtin_ia32_maskstored256(at, Vector<int, sizeof(M) / 4>(mask),
+                                         Vector<int, sizeof(V) / 4>(values));
+        else
+            Portable::store(to, mask, values);
+#endif
+    }
+#endif
+
+private:
+    /// GCC and clang disagree on the builtins' pointer types.
+    struct AnyPointer {
+        template <class T>
+        SURI_INLINE operator T*() const {
+            return static_cast<T*>(address);
+        }
+
+        void* address;
+    };
+
+    /// The integers of V's shape, as the builtins spell them.
+    template <class V>
+    using Integers =
+        Vector<std::conditional_t<lane_bytes<V> == 1, char, std::make_signed_t<BitsOf<ScalarOf<V>>>>,
+               lanes_in<V>>;
+
+    /// AVX-512's form of a mask: one bit for each lane.
+    template <class M>
+    SURI_INLINE static auto bits_of_mask([[maybe_unused]] M mask) {
+#if SURI_X86_BYTES == 64
+        if constexpr (lane_bytes<M> == 8)
+            return __builtin_ia32_cvtq2mask512(Integers<M>(mask));
+        else if constexpr (lane_bytes<M> == 4)
+            return __builtin_ia32_cvtd2mask512(Integers<M>(mask));
+        else if constexpr (lane_bytes<M> == 2)
+            return __builtin_ia32_cvtw2mask512(Integers<M>(mask));
+        else
+            return __builtin_ia32_cvtb2mask256(Integers<M>(mask));
+#endif
+    }
+};
+
+} // namespace suri::inline SURI_ABI::detail::simd
+
+#undef SURI_ENCODED
+#undef SURI_THREE_OPERANDS
+
+#endif
