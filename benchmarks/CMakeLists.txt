@@ -1,5 +1,20 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(TBB 2021 CONFIG QUIET)
+find_package(Kokkos 4 QUIET)
+find_package(hwy CONFIG QUIET)
+
+# What suri gives itself, for the peers: the flags of its target, and math that need not set errno.
+add_library(fair_peer INTERFACE)
+target_link_libraries(fair_peer INTERFACE suri::headers OpenMP::OpenMP_CXX)
+target_compile_options(fair_peer INTERFACE $<TARGET_PROPERTY:suri::serial,INTERFACE_COMPILE_OPTIONS> -fno-math-errno $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+
+function(bench_name_missing_peers target)
+  list(JOIN ARGN ", " names)
+  if(NOT names)
+    set(names none)
+  endif()
+  target_compile_definitions(${target} PRIVATE "BENCH_MISSING_PEERS=\"${names}\"")
+endfunction()
 
 add_executable(babelstream babelstream/main.cpp babelstream/suri_stream.cpp babelstream/cpu_streams.cpp)
 target_link_libraries(babelstream PRIVATE suri::suri OpenMP::OpenMP_CXX)
@@ -17,6 +32,7 @@ foreach(device IN LISTS suri_devices)
   suri_test_on(${device} benchmark.babelstream babelstream --arraysize 100003 --numtimes 3)
 endforeach()
 
+add_subdirectory(applications)
 add_subdirectory(suite)
 
 if(TARGET suri::mpi)

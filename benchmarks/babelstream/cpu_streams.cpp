@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MPL-2.0
+#include "../host_memory.hpp"
 #include "stream.hpp"
 
 #ifdef BENCH_HAS_TBB
@@ -14,7 +15,7 @@ struct OpenMpLoops {
 
     template <class Body>
     static void each(Index n, Body body) {
-#pragma omp parallel for firstprivate(body)
+#pragma omp parallel for simd schedule(simd : static) firstprivate(body)
         for (Index i = 0; i < n; ++i) body(i);
     }
 
@@ -46,8 +47,10 @@ struct TbbLoops {
             Range{0, n}, T{},
             [=](const Range& range, T before) {
                 T sum = 0;
+                const T *const x = a + range.begin(), *const y = b + range.begin();
+                const auto count = static_cast<Index>(range.size());
 #pragma omp simd reduction(+ : sum)
-                for (Index i = range.begin(); i < range.end(); ++i) sum += a[i] * b[i];
+                for (Index i = 0; i < count; ++i) sum += x[i] * y[i];
                 return before + sum;
             },
             [](T left, T right) { return left + right; });
@@ -59,7 +62,7 @@ template <class T, class Loops>
 class CpuStream final : public Stream<T> {
 public:
     explicit CpuStream(Index n) : n_(n) {
-        for (auto& array : arrays_) array.reset(new (alignment) T[static_cast<std::size_t>(n)]);
+        for (auto& array : arrays_) array = bench::tuned_copy_of(std::vector<T>(static_cast<std::size_t>(n)));
     }
 
     const char* name() const override { return Loops::name; }
@@ -97,14 +100,8 @@ public:
     std::vector<T> read(int array) override { return {arrays_[array].get(), arrays_[array].get() + n_}; }
 
 private:
-    static constexpr std::align_val_t alignment{2 << 20}; // as BabelStream aligns its arrays
-
-    struct Free {
-        void operator()(T* array) const { ::operator delete[](array, alignment); }
-    };
-
     Index n_;
-    std::unique_ptr<T, Free> arrays_[3];
+    std::shared_ptr<T> arrays_[3];
 };
 
 } // namespace

@@ -1,6 +1,6 @@
 set(suri_sides suri_elements.cpp suri_blocks.cpp suri_algorithms.cpp)
-add_executable(suite main.cpp peer_openmp.cpp compile_time.cpp ${suri_sides})
-target_link_libraries(suite PRIVATE suri::suri OpenMP::OpenMP_CXX)
+add_executable(suite main.cpp compile_time.cpp ${suri_sides})
+target_link_libraries(suite PRIVATE suri::suri)
 suri_own_warnings(suite)
 suri_kernel_sources(suite ${suri_sides})
 
@@ -13,11 +13,10 @@ function(peer name is_found source)
   endif()
   get_filename_component(target ${source} NAME_WE)
   add_library(${target} OBJECT ${source})
-  target_link_libraries(${target} PRIVATE suri::headers OpenMP::OpenMP_CXX ${ARGN})
+  target_link_libraries(${target} PRIVATE fair_peer ${ARGN})
   target_link_libraries(suite PRIVATE ${target})
 endfunction()
 
-find_package(Kokkos 4 QUIET)
 find_package(OpenCL QUIET)
 find_package(CUDAToolkit QUIET)
 find_path(THRUST_INCLUDE_DIR thrust/sort.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
@@ -27,6 +26,8 @@ if(NOT OpenCL_FOUND OR NOT OPENCL_HPP_INCLUDE_DIR)
   set(pocl "")
 endif()
 
+peer(OpenMP TRUE peer_openmp.cpp)
+peer(Highway "${hwy_FOUND}" peer_highway.cpp hwy::hwy_contrib)
 peer(Kokkos "${Kokkos_FOUND}" peer_kokkos.cpp Kokkos::kokkos)
 peer("oneTBB and std::execution" "${TBB_FOUND}" peer_tbb.cpp TBB::tbb)
 peer(PoCL "${pocl}" peer_pocl.cpp OpenCL::OpenCL)
@@ -63,14 +64,11 @@ foreach(count IN ITEMS 1 50)
   endif()
 endforeach()
 
-if(NOT missing)
-  set(missing none)
-endif()
-list(JOIN missing ", " missing)
-target_compile_definitions(suite PRIVATE "BENCH_MISSING_PEERS=\"${missing}\""
+bench_name_missing_peers(suite ${missing})
+target_compile_definitions(suite PRIVATE
   "BENCH_COMPILE_DIR=\"${CMAKE_CURRENT_BINARY_DIR}/compile_time\"" $<$<BOOL:${Kokkos_FOUND}>:BENCH_HAS_KOKKOS>)
 
 # Checks that all sides agree. It says nothing about speed.
 suri_test_on(threads benchmark.suite suite --size 200000 --rounds 1 --row triad --row copy --row dot --row launch --row exp_sin
   --row stencil --row tiled_product --row thread_tree_sum --row scan --row sort --row histogram --row n_body --row sparse
-  --row transpose --row cg --row lattice --row deposit --row strided_copy)
+  --row transpose --row cg --row normal --row sort_64 --row deposit --row strided_copy)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 // Compile time as a workload. CMake writes the programs, and for each a file with its command's words.
-#include "side.hpp"
+#include "../side.hpp"
 
 #include <filesystem>
 #include <fstream>

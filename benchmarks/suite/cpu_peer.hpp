@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: MPL-2.0
 // The workloads that are plain loops, written once for all CPU peers. A peer P has
-//   each(n, body), each(ny, nx, body), each(nz, ny, nx, body), sum<T>(n, term), atomic_add(target, value)
+//   each(n, body), each(ny, nx, body), each(nz, ny, nx, body), whose iterations may share a vector
+//   each_task(n, body), each_uneven(n, body), whose iterations do not; sum<T>(n, term), deposit(cells, n,
+//   body)
 #pragma once
 
+#include "../host_memory.hpp"
+#include "../vector_math.hpp"
 #include "problems.hpp"
+
+#include <suri/random.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -19,17 +25,12 @@ class HostArray {
 public:
     explicit HostArray(Index n) : HostArray(std::vector<T>(static_cast<std::size_t>(n))) {}
 
-    explicit HostArray(const std::vector<T>& values)
-        : size_(values.size()),
-          memory_(new (alignment) T[size_], [](T* array) { ::operator delete[](array, alignment); }) {
-        std::copy(values.begin(), values.end(), memory_.get());
-    }
+    explicit HostArray(const std::vector<T>& values) : size_(values.size()), memory_(tuned_copy_of(values)) {}
 
     T* operator*() const { return memory_.get(); }
     std::vector<T> read() const { return {memory_.get(), memory_.get() + size_}; }
 
 private:
-    static constexpr std::align_val_t alignment{64};
     std::size_t size_;
     std::shared_ptr<T> memory_;
 };
@@ -45,18 +46,12 @@ Side host_mapping(Index n, Kernel kernel) {
     return host_side(kernel, HostArray<T>{n}, HostArray{input<T>(n)});
 }
 
-template <class Sort>
+template <class K = Key, class Sort>
 Side host_sort(Index n, Sort sort) {
-    const HostArray<Key> keys{n}, original{input<Key>(n)};
+    const HostArray<K> keys{n}, original{input<K>(n)};
     Side side = host_side(sort, keys);
     side.reset = [=] { std::copy_n(*original, n, *keys); };
     return side;
-}
-
-template <class Draw>
-Side host_normal(Index n, Draw draw) {
-    const HostArray<float> out{n};
-    return {[=] { draw(*out); }, [=] { return mean_square(out.read()); }};
 }
 
 template <class Kernel>
@@ -73,6 +68,37 @@ Side host_product(Index m, Kernel kernel) {
 template <class Kernel>
 Side host_tree_sum(Index blocks, Kernel kernel) {
     return host_side(kernel, HostArray<float>{blocks}, HostArray{input<float>(256 * blocks)});
+}
+
+/// Loops over boxes for a peer P: rows are shared out, and each is a vector loop.
+template <class P>
+struct Rows {
+    template <class Body, class... Outer>
+    __attribute__((flatten)) static void each_in_row(Index first, Index last, Body body, Outer... outer) {
+#pragma omp simd
+        for (Index x = first; x < last; ++x) body(outer..., x);
+    }
+
+    template <class Body>
+    static void each(Index ny, Index nx, Body body) {
+        P::each_task(ny, [=](Index y) { each_in_row(0, nx, body, y); });
+    }
+
+    template <class Body>
+    static void each(Index nz, Index ny, Index nx, Body body) {
+        P::each_task(nz, [=](Index z) {
+            for (Index y = 0; y < ny; ++y) each_in_row(0, nx, body, z, y);
+        });
+    }
+};
+
+/// The sum of a part of the terms, as a vector loop.
+template <class T, class Term>
+T sum_between(Index first, Index last, Term term) {
+    T total = 0;
+#pragma omp simd reduction(+ : total)
+    for (Index i = first; i < last; ++i) total += term(i);
+    return total;
 }
 
 template <class P>
@@ -121,12 +147,12 @@ struct Loops {
         const Index count = square_side(n, 256);
         return host_side(
             [=](float* out, float* b) {
-                P::each(count, [=](Index i) {
+                P::each_task(count, [=](Index i) {
+                    const float x = b[i], y = b[count + i], z = b[2 * count + i];
                     float ax = 0, ay = 0, az = 0;
 #pragma omp simd reduction(+ : ax, ay, az)
                     for (Index j = 0; j < count; ++j) {
-                        const float dx = b[j] - b[i], dy = b[count + j] - b[count + i],
-                                    dz = b[2 * count + j] - b[2 * count + i];
+                        const float dx = b[j] - x, dy = b[count + j] - y, dz = b[2 * count + j] - z;
                         const float inverse = 1 / std::sqrt(dx * dx + dy * dy + dz * dz + 0.01f),
                                     pull = b[3 * count + j] * inverse * inverse * inverse;
                         ax += pull * dx, ay += pull * dy, az += pull * dz;
@@ -141,7 +167,7 @@ struct Loops {
         const SparseMatrix a{n};
         return host_side(
             [=](double* y, double* x, Index* starts, int* columns, double* values) {
-                P::each(n, [=](Index row) {
+                P::each_uneven(n, [=](Index row) {
                     double sum = 0;
                     for (Index k = starts[row]; k < starts[row + 1]; ++k) sum += values[k] * x[columns[k]];
                     y[row] = sum;
@@ -161,14 +187,26 @@ struct Loops {
 
     static Side transpose(Index n) {
         const Index m = square_side(n);
-        return on_grids(m, m, m, [=](float* to, const float* from, Index y, Index x) {
-            to[y * m + x] = from[x * m + y];
+        constexpr Index tile = 32;
+        return host_mapping<float>(m * m, [=](float* to, float* from) {
+            P::each_task((m + tile - 1) / tile, [=](Index band) {
+                for (Index left = 0; left < m; left += tile)
+                    for (Index y = band * tile; y < std::min((band + 1) * tile, m); ++y)
+                        for (Index x = left; x < std::min(left + tile, m); ++x)
+                            to[y * m + x] = from[x * m + y];
+            });
         });
     }
 
     static Side add_coordinates(Index ny, Index nx) {
-        return on_grids(ny, nx, nx, [=](float* to, const float* from, Index y, Index x) {
-            to[y * nx + x] = from[y * nx + x] + static_cast<float>(static_cast<int>(y + x) & 7);
+        const auto body = [=](float* to, const float* from, Index y, Index x, Index width) {
+            to[y * width + x] = from[y * width + x] + static_cast<float>(static_cast<int>(y + x) & 7);
+        };
+        // The long dimension is the one to share out and to vectorise.
+        return host_mapping<float>(ny * nx, [=](float* to, float* from) {
+            if (nx == 2)
+                return P::each(ny, [=](Index y) { body(to, from, y, 0, 2), body(to, from, y, 1, 2); });
+            for (Index y = 0; y < ny; ++y) P::each(nx, [=](Index x) { body(to, from, y, x, nx); });
         });
     }
 
@@ -204,40 +242,42 @@ struct Loops {
             HostArray<double>{n});
     }
 
-    static Side lattice(Index n) {
-        const Index m = square_side(n) + 2;
-        const auto field = [m](float* f) {
-            return [=](Index q, Index y, Index x) -> float& { return f[(q * m + y) * m + x]; };
-        };
-        return host_mapping<float>(9 * m * m, [=](float* to, float* from) {
-            P::each(m - 2, m - 2,
-                    [=](Index y, Index x) { lattice_cell(field(from), field(to), y + 1, x + 1); });
-        });
-    }
-
     static Side deposit(Index n) {
         return host_side(
             [=](float* cells, float* position) {
                 std::fill_n(cells, deposit_cells, 0.f);
-                P::each(n, [=](Index i) {
+                P::deposit(cells, n, [=](Index i, auto&& own) {
                     const float place = (position[i] - 0.25f) * (deposit_cells - 2);
                     const auto cell = static_cast<int>(place);
-                    P::atomic_add(cells[cell], static_cast<float>(cell + 1) - place);
-                    P::atomic_add(cells[cell + 1], place - static_cast<float>(cell));
+                    own[cell] += static_cast<float>(cell + 1) - place;
+                    own[cell + 1] += place - static_cast<float>(cell);
                 });
             },
             HostArray<float>{deposit_cells}, HostArray{input<float>(n)});
     }
 
-    static Side histogram_with_atomics(Index n) {
-        return host_histogram(n, [=](Key* bins, Key* keys) {
-            std::fill_n(bins, 256, 0);
-            P::each(n, [=](Index i) { P::atomic_add(bins[keys[i]], Key{1}); });
-        });
+    /// The same numbers as suri draws, from the same generator.
+    static Side normal(Index n) {
+        return host_side(
+            [=](float* out) {
+                P::each(n, [=](Index i) {
+                    suri::Random random{1, i};
+                    const float radius = std::sqrt(-2 * std::log(1 - random.uniform()));
+                    out[i] = radius * std::cos(6.2831853f * random.uniform());
+                });
+            },
+            HostArray<float>{n});
+    }
+
+    /// An expert keeps a workspace from step to step, which is the best that a pool can do.
+    static Side allocate(Index n) {
+        const HostArray<float> workspace{n};
+        return {[=] { P::each(n, [values = *workspace](Index i) { values[i] = 1.5f; }); },
+                [=] { return (*workspace)[n - 1]; }};
     }
 
     static Side uneven(Index n) {
-        return host_side([=](float* out) { P::each(n, [=](Index i) { out[i] = uneven_work(i); }); },
+        return host_side([=](float* out) { P::each_uneven(n, [=](Index i) { out[i] = uneven_work(i); }); },
                          HostArray<float>{n});
     }
 
@@ -262,9 +302,9 @@ struct Loops {
                  {"strided_copy", strided_copy},
                  {"strided_fill", strided_fill},
                  {"cg", cg},
-                 {"lattice", lattice},
+                 {"normal", normal},
                  {"deposit", deposit},
-                 {"histogram_with_atomics", histogram_with_atomics},
+                 {"allocate", allocate},
                  {"uneven", uneven}}};
     }
 };

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MPL-2.0
 // Times each row beside its peers, and checks that their results agree.
-#include "../timing.hpp"
 #include "report.hpp"
 #include "suri_support.hpp"
 
@@ -11,7 +10,7 @@ namespace bench {
 namespace {
 
 constexpr const char* usage = R"(Usage: suite [options]
-  --table NAME    cpu, more, barrier, wide or gpu (default: those for the device)
+  --table NAME    cpu, overhead, barrier, wide or gpu (default: those for the device)
   --row KERNEL    only the rows of this kernel, such as triad
   --peer NAME     only this peer, such as OpenMP
   --size N        this many elements in place of each row's own
@@ -36,53 +35,16 @@ bool is_chosen(const std::set<std::string>& chosen, const std::string& name) {
     return chosen.empty() || chosen.count(squeezed(name)) != 0;
 }
 
-/// The seconds of one run, taken over enough of them to last some milliseconds.
-double time_one_round(const Side& side, long long& runs) {
-    const auto batch = [&](long long count) {
-        if (side.reset) side.reset();
-        return seconds_of([&] {
-                   for (long long run = 0; run < count; ++run) side.run();
-                   side.finish();
-               }) /
-               static_cast<double>(count);
-    };
-    let_workers_sleep();
-    // The first run wakes the workers and fills the caches, unless it is so long that neither matters.
-    if (const double first = batch(1); first > 0.1) return first;
-    if (runs == 0) runs = side.reset ? 1 : std::clamp(std::llround(0.02 / batch(3)), 1LL, 1000000LL);
-    return batch(runs);
-}
-
-std::optional<Result> contest(const Row& row, const std::string& title, const Settings& settings) {
-    struct Entry {
-        std::string name;
-        Side side;
-        long long runs = 0;
-        std::vector<double> times = {};
-    };
-    std::vector<Entry> entries;
+std::optional<Result> time_row(const Row& row, const std::string& title, const Settings& settings) {
+    std::map<std::string, Side> sides;
     for (const auto& [name, factory] : factories()[row.peer_kernel ? row.peer_kernel : row.kernel])
-        if (name != "suri" && is_chosen(settings.peers, name)) entries.push_back({name, factory(row.n)});
-    if (entries.empty()) return std::nullopt;
-    entries.push_back({"suri", factories()[row.kernel]["suri"](row.n)});
+        if (name != "suri" && is_chosen(settings.peers, name)) sides[name] = factory(row.n);
+    if (sides.empty()) return std::nullopt;
+    sides["suri"] = factories()[row.kernel]["suri"](row.n);
 
-    for (long long round = 0; round < settings.rounds; ++round)
-        for (Entry& entry : entries)
-            if (round < 3 || entry.times[0] < 0.3)
-                entry.times.push_back(time_one_round(entry.side, entry.runs));
-
-    Result result{row.table, title, row.n, row.target, median(entries.back().times), {}};
-    const double own = entries.back().side.digest();
-    entries.pop_back();
-    const double tolerance = row.tolerance / (row.is_random ? std::sqrt(row.n) : 1);
-    for (const Entry& peer : entries) {
-        if (const double theirs = peer.side.digest();
-            !(std::abs(own - theirs) <= tolerance * std::abs(theirs)))
-            throw std::runtime_error{formatted("%s: suri and %s disagree, with the digests %.17g and %.17g",
-                                               title.c_str(), peer.name.c_str(), own, theirs)};
-        result.peers[peer.name] = median(peer.times);
-    }
-    return result;
+    auto times = contest(title, sides, settings.rounds, row.tolerance);
+    const double own = times.extract("suri").mapped();
+    return Result{row.table, title, row.n, row.target, own, times};
 }
 
 std::vector<std::pair<Row, std::string>> chosen_rows(const Settings& settings) {
@@ -97,9 +59,10 @@ std::vector<std::pair<Row, std::string>> chosen_rows(const Settings& settings) {
             row.n = settings.size != 0 ? settings.size : row.n;
             chosen.emplace_back(row,
                                 settings.size != 0 ? formatted("%s, n = %td", row.kernel, row.n) : row.title);
-        } else if (table == "cpu" && (!settings.kernels.empty() ||
-                                      std::count(std::begin(swept_kernels), std::end(swept_kernels),
-                                                 std::string{row.kernel}) != 0)) {
+        } else if ((table == "cpu" || row.kernel == std::string{"launch"}) &&
+                   (!settings.kernels.empty() ||
+                    std::count(std::begin(swept_kernels), std::end(swept_kernels), std::string{row.kernel}) !=
+                        0)) {
             row.table = "sweep";
             row.target = 0.95;
             for (row.n = 10; row.n <= 100000000; row.n *= 10)
@@ -127,17 +90,11 @@ void run(const Settings& settings) {
     std::string table;
     for (const auto& [row, title] : chosen_rows(settings)) {
         if (std::exchange(table, row.table) != row.table) say("\n" + table + ":\n\n" + table_head);
-        const auto result = contest(row, title, settings);
+        const auto result = time_row(row, title, settings);
         say(result ? table_line(results.emplace_back(*result))
                    : "| " + title + " | not run | no peer | | | |\n");
     }
 
-    double logs = 0, count = 0;
-    for (const Result& result : results)
-        if (result.table == "cpu") logs += std::log(result.ratio()), ++count;
-    if (count > 0)
-        say(formatted("\nGeometric mean of the %.0f rows of the cpu table: %.2fx\n", count,
-                      std::exp(logs / count)));
     write_file(settings.output + ".md", markdown);
     write_file(settings.output + ".csv", csv_of(results));
     write_file(settings.output + ".svg", chart_of(results));

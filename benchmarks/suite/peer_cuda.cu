@@ -108,13 +108,21 @@ __global__ void twin_fill(float* values, int n) {
     if (i < n) values[i] = 1.5f;
 }
 
+/// From CUDA's own pool, which is told to keep what is freed.
 Side allocate(Index n) {
-    const auto use = [=] {
-        const CudaArray<float> values{n};
-        twin_fill<<<blocks_of(n, 256), 256>>>(values.get(), static_cast<int>(n));
-        return values;
+    cudaMemPool_t pool = nullptr;
+    check(cudaDeviceGetDefaultMemPool(&pool, 0));
+    std::uint64_t keep_all = UINT64_MAX;
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
+    const auto use = [=](bool read) {
+        float *values = nullptr, last = 0;
+        check(cudaMallocAsync(&values, static_cast<std::size_t>(n) * sizeof(float), nullptr));
+        twin_fill<<<blocks_of(n, 256), 256>>>(values, static_cast<int>(n));
+        if (read) check(cudaMemcpy(&last, values + n - 1, sizeof last, cudaMemcpyDefault));
+        check(cudaFreeAsync(values, nullptr));
+        return last;
     };
-    return {use, [=] { return use().read().back(); }, wait_for_gpu};
+    return {[=] { use(false); }, [=] { return use(true); }, wait_for_gpu};
 }
 
 __global__ void twin_scale(float* __restrict__ y, const float* __restrict__ x, int n) {
@@ -122,13 +130,27 @@ __global__ void twin_scale(float* __restrict__ y, const float* __restrict__ x, i
     if (i < n) y[i] = 2 * x[i] + 1;
 }
 
+void launch_tiny_kernels(float* y, float* x, Index n, cudaStream_t stream) {
+    for (int step = 0; step < tiny_kernels; ++step)
+        twin_scale<<<blocks_of(n, 256), 256, 0, stream>>>(y, x, static_cast<int>(n));
+}
+
 Side tiny_launches(Index n) {
-    return cuda_side(
-        [=](float* y, float* x) {
-            for (int step = 0; step < tiny_kernels; ++step)
-                twin_scale<<<blocks_of(n, 256), 256>>>(y, x, static_cast<int>(n));
-        },
-        CudaArray<float>{n}, CudaArray{input<float>(n)});
+    return cuda_side([=](float* y, float* x) { launch_tiny_kernels(y, x, n, nullptr); }, CudaArray<float>{n},
+                     CudaArray{input<float>(n)});
+}
+
+Side tiny_graph(Index n) {
+    const CudaArray<float> y{n}, x{input<float>(n)};
+    cudaGraph_t recorded = nullptr;
+    cudaGraphExec_t ready = nullptr;
+    check(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeThreadLocal));
+    launch_tiny_kernels(y.get(), x.get(), n, cudaStreamPerThread);
+    check(cudaStreamEndCapture(cudaStreamPerThread, &recorded));
+    check(cudaGraphInstantiate(&ready, recorded, 0));
+    check(cudaGraphDestroy(recorded));
+    const std::shared_ptr<CUgraphExec_st> graph{ready, cudaGraphExecDestroy};
+    return cuda_side([=](float*, float*) { check(cudaGraphLaunch(graph.get(), nullptr)); }, y, x);
 }
 
 /// call(scratch, bytes, out, in), with its scratch allocated beforehand.
@@ -190,6 +212,7 @@ const Library libraries[] = {
       {"cuda_tiled_product", tiled_product},
       {"cuda_n_body", n_body},
       {"cuda_tiny_launches", tiny_launches},
+      {"cuda_tiny_graph", tiny_graph},
       {"cuda_allocate", allocate}}},
     {"CUB",
      {{"cuda_reduce", reduce}, {"cuda_scan", scan}, {"cuda_sort", sort}, {"cuda_histogram", histogram}}},

@@ -3,7 +3,6 @@
 #include "cpu_peer.hpp"
 
 #include <Kokkos_Core.hpp>
-#include <Kokkos_Random.hpp>
 #include <Kokkos_ScatterView.hpp>
 #include <Kokkos_Sort.hpp>
 
@@ -13,9 +12,6 @@ namespace {
 using Space = Kokkos::DefaultHostExecutionSpace;
 using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
 using Teams = Kokkos::TeamPolicy<Space>;
-
-template <int N>
-using Box = Kokkos::MDRangePolicy<Space, Kokkos::Rank<N>, Kokkos::IndexType<Index>>;
 
 template <class T>
 using Unmanaged = Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
@@ -27,46 +23,53 @@ const auto starter = start_peer = [] {
     static const Kokkos::ScopeGuard guard{Kokkos::InitializationSettings{}.set_disable_warnings(true)};
 };
 
-struct KokkosLoops {
+/// With GCC and clang Kokkos marks no loop for the vectoriser, so each thread gets a part as an `omp simd`
+/// loop.
+struct KokkosLoops : Rows<KokkosLoops> {
+    using Rows::each;
+
+    static Index parts() { return Space{}.concurrency(); }
+
     template <class Body>
     static void each(Index n, Body body) {
+        const Index length = (n / parts() / 16 + 1) * 16;
+        each_task(parts(),
+                  [=](Index part) { each_in_row(part * length, std::min((part + 1) * length, n), body); });
+    }
+
+    template <class Body>
+    static void each_task(Index n, Body body) {
         Kokkos::parallel_for(Range{0, n}, body);
     }
 
     template <class Body>
-    static void each(Index ny, Index nx, Body body) {
-        Kokkos::parallel_for(Box<2>{{0, 0}, {ny, nx}}, body);
-    }
-
-    template <class Body>
-    static void each(Index nz, Index ny, Index nx, Body body) {
-        Kokkos::parallel_for(Box<3>{{0, 0, 0}, {nz, ny, nx}}, body);
+    static void each_uneven(Index n, Body body) {
+        using Dynamic =
+            Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Kokkos::Schedule<Kokkos::Dynamic>>;
+        Kokkos::parallel_for(Dynamic{0, n, Kokkos::ChunkSize(static_cast<int>(n / 256 + 1))}, body);
     }
 
     template <class T, class Term>
     static T sum(Index n, Term term) {
+        const Index length = (n / parts() / 16 + 1) * 16;
         T total = 0;
-        Kokkos::parallel_reduce(Range{0, n}, [=](Index i, T& partial) { partial += term(i); }, total);
+        Kokkos::parallel_reduce(
+            Range{0, parts()},
+            [=](Index part, T& partial) {
+                partial += sum_between<T>(part * length, std::min((part + 1) * length, n), term);
+            },
+            total);
         return total;
     }
 
-    template <class T>
-    static void atomic_add(T& target, T value) {
-        Kokkos::atomic_add(&target, value);
+    template <class Body>
+    static void deposit(float* cells, Index n, Body body) {
+        Kokkos::View<float*, Space> grid{cells, deposit_cells};
+        auto scatter = Kokkos::Experimental::create_scatter_view(grid);
+        each_task(n, [=](Index i) { body(i, scatter.access()); });
+        Kokkos::Experimental::contribute(grid, scatter);
     }
 };
-
-Side normal(Index n) {
-    return host_normal(n, [n, pool = Kokkos::Random_XorShift64_Pool<Space>{1}](float* out) {
-        constexpr Index batch = 1024;
-        KokkosLoops::each((n + batch - 1) / batch, [=](Index number) {
-            auto generator = pool.get_state();
-            for (Index i = number * batch; i < std::min(n, (number + 1) * batch); ++i)
-                out[i] = static_cast<float>(generator.normal());
-            pool.free_state(generator);
-        });
-    });
-}
 
 Side tiled_product(Index n) {
     const Index m = square_side(n, 16);
@@ -133,32 +136,19 @@ Side histogram(Index n) {
         Kokkos::View<Key*, Space> bins{counts, 256};
         Kokkos::deep_copy(bins, 0);
         auto scatter = Kokkos::Experimental::create_scatter_view(bins);
-        KokkosLoops::each(n, [=](Index i) { scatter.access()(keys[i]) += 1; });
+        KokkosLoops::each_task(n, [=](Index i) { scatter.access()(keys[i]) += 1; });
         Kokkos::Experimental::contribute(bins, scatter);
     });
-}
-
-Side allocate(Index n) {
-    const HostArray<float> last{1};
-    return {[=] {
-                const Kokkos::View<float*, Space> values{
-                    Kokkos::view_alloc(Kokkos::WithoutInitializing, "values"), static_cast<std::size_t>(n)};
-                Kokkos::deep_copy(values, 1.5f);
-                **last = values(n - 1);
-            },
-            [=] { return **last; }};
 }
 
 const Library libraries[] = {
     Loops<KokkosLoops>::streaming("Kokkos"),
     Loops<KokkosLoops>::others("Kokkos"),
     {"Kokkos",
-     {{"normal", normal},
-      {"tiled_product", tiled_product},
+     {{"tiled_product", tiled_product},
       {"tree_sum", tree_sum},
       {"scan", scan},
       {"histogram", histogram},
-      {"allocate", allocate},
       {"sort",
        [](Index n) {
            return host_sort(

@@ -1,36 +1,32 @@
 // SPDX-License-Identifier: MPL-2.0
-// Plain OpenMP, and a plain worker thread for the asynchronous queue.
+// Plain OpenMP.
 #include "cpu_peer.hpp"
 
-#include <condition_variable>
-#include <mutex>
 #include <numeric>
 #include <omp.h>
-#include <random>
-#include <thread>
 
 namespace bench {
 namespace {
 
-struct OpenMp {
+struct OpenMp : Rows<OpenMp> {
+    using Rows::each;
+
     template <class Body>
-    static void each(Index n, Body body) {
+    __attribute__((flatten)) static void each(Index n, Body body) {
+#pragma omp parallel for simd schedule(simd : static) firstprivate(body)
+        for (Index i = 0; i < n; ++i) body(i);
+    }
+
+    template <class Body>
+    static void each_task(Index n, Body body) {
 #pragma omp parallel for firstprivate(body)
         for (Index i = 0; i < n; ++i) body(i);
     }
 
     template <class Body>
-    static void each(Index ny, Index nx, Body body) {
-        each(ny, [=](Index y) {
-            for (Index x = 0; x < nx; ++x) body(y, x);
-        });
-    }
-
-    template <class Body>
-    static void each(Index nz, Index ny, Index nx, Body body) {
-        each(nz, ny, [=](Index z, Index y) {
-            for (Index x = 0; x < nx; ++x) body(z, y, x);
-        });
+    static void each_uneven(Index n, Body body) {
+#pragma omp parallel for schedule(dynamic, n / 256 + 1) firstprivate(body)
+        for (Index i = 0; i < n; ++i) body(i);
     }
 
     template <class T, class Term>
@@ -41,29 +37,18 @@ struct OpenMp {
         return total;
     }
 
-    template <class T>
-    static void atomic_add(T& target, T value) {
-#pragma omp atomic
-        target += value;
+    template <class Body>
+    static void deposit(float* cells, Index n, Body body) {
+#pragma omp parallel for reduction(+ : cells[ : deposit_cells]) firstprivate(body)
+        for (Index i = 0; i < n; ++i) body(i, cells);
     }
 };
-
-Side normal(Index n) {
-    return host_normal(n, [=](float* out) {
-#pragma omp parallel
-        {
-            std::mt19937 generator{static_cast<unsigned>(omp_get_thread_num())};
-            std::normal_distribution<float> distribution;
-#pragma omp for
-            for (Index i = 0; i < n; ++i) out[i] = distribution(generator);
-        }
-    });
-}
 
 Side tiled_product(Index n) {
     const Index m = square_side(n, 16);
     return host_product(m, [=](float* c, const float* a, const float* b) {
-        OpenMp::each(m / 16, m / 16, [=](Index by, Index bx) {
+        OpenMp::each_task(m / 16 * (m / 16), [=](Index block) {
+            const Index by = block / (m / 16), bx = block % (m / 16);
             float tile_a[16][16], tile_b[16][16], sum[16][16] = {};
             for (Index k0 = 0; k0 < m; k0 += 16) {
                 for (Index y = 0; y < 16; ++y)
@@ -83,10 +68,11 @@ Side tiled_product(Index n) {
 Side tree_sum(Index n) {
     const Index blocks = (n + 255) / 256;
     return host_tree_sum(blocks, [=](float* out, const float* in) {
-        OpenMp::each(blocks, [=](Index block) {
+        OpenMp::each_task(blocks, [=](Index block) {
             float partial[256];
             std::copy_n(in + 256 * block, 256, partial);
             for (int step = 128; step > 0; step /= 2)
+#pragma omp simd
                 for (int t = 0; t < step; ++t) partial[t] += partial[t + step];
             out[block] = partial[0];
         });
@@ -117,66 +103,11 @@ Side scan(Index n) {
     });
 }
 
-Side allocate(Index n) {
-    const HostArray<float> last{1};
-    return {[=] {
-                const std::unique_ptr<float[]> memory{new float[static_cast<std::size_t>(n)]};
-                OpenMp::each(n, [values = memory.get()](Index i) { values[i] = 1.5f; });
-                **last = memory.get()[n - 1];
-            },
-            [=] { return **last; }};
-}
-
-class Worker {
-public:
-    Worker() = default;
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
-    ~Worker() {
-        run_and_wait([this] { stop_ = true; });
-    }
-
-    void run_and_wait(std::function<void()> task) {
-        std::unique_lock lock{mutex_};
-        task_ = std::move(task);
-        changed_.notify_all();
-        changed_.wait(lock, [&] { return !task_; });
-    }
-
-private:
-    void work() {
-        for (std::unique_lock lock{mutex_}; !stop_; changed_.notify_all()) {
-            changed_.wait(lock, [&] { return static_cast<bool>(task_); });
-            std::exchange(task_, nullptr)();
-        }
-    }
-
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    std::function<void()> task_;
-    bool stop_ = false;
-    std::jthread thread_{[this] { work(); }};
-};
-
-Side launch_async(Index n) {
-    return host_mapping<float>(n, [n, worker = std::make_shared<Worker>()](float* y, const float* x) {
-        worker->run_and_wait([=] {
-            for (Index i = 0; i < n; ++i) y[i] = 2 * x[i] + 1;
-        });
-    });
-}
-
 const Library libraries[] = {
     Loops<OpenMp>::streaming("OpenMP"),
     Loops<OpenMp>::others("OpenMP"),
     {"OpenMP",
-     {{"normal", normal},
-      {"tiled_product", tiled_product},
-      {"tree_sum", tree_sum},
-      {"histogram", histogram},
-      {"scan", scan},
-      {"allocate", allocate}}},
-    {"std::thread", {{"launch_async", launch_async}}},
+     {{"tiled_product", tiled_product}, {"tree_sum", tree_sum}, {"histogram", histogram}, {"scan", scan}}},
     {"std::sort",
      {{"sort", [](Index n) { return host_sort(n, [=](Key* keys) { std::sort(keys, keys + n); }); }}}},
 };

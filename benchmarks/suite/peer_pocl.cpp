@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 // OpenCL on the CPU, whose compiler splits a kernel at its barriers.
-#include "side.hpp"
+#include "../side.hpp"
 
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 120

@@ -19,8 +19,7 @@ struct Tbb {
     template <class Body>
     static void each(Index n, Body body) {
         tbb::parallel_for(Range{0, n}, [body](const Range& range) {
-            const Body local = body;
-            for (Index i = range.begin(), end = range.end(); i < end; ++i) local(i);
+            Rows<Tbb>::each_in_row(range.begin(), range.end(), body);
         });
     }
 
@@ -29,10 +28,7 @@ struct Tbb {
         return tbb::parallel_reduce(
             Range{0, n}, T{},
             [term](const Range& range, T before) {
-                T total = 0;
-#pragma omp simd reduction(+ : total)
-                for (Index i = range.begin(); i < range.end(); ++i) total += term(i);
-                return before + total;
+                return before + sum_between<T>(range.begin(), range.end(), term);
             },
             std::plus{});
     }

@@ -2,6 +2,7 @@
 // Writes results as a Markdown table, a CSV file and a chart.
 #pragma once
 
+#include "../contest.hpp"
 #include "rows.hpp"
 
 #include <algorithm>
@@ -24,19 +25,6 @@ struct Result {
     }
     double ratio() const { return fastest()->second / seconds; }
 };
-
-template <class... Values>
-std::string formatted(const char* format, Values... values) {
-    char text[512];
-    std::snprintf(text, sizeof text, format, values...);
-    return text;
-}
-
-inline std::string duration(double seconds) {
-    return seconds < 1e-3 ? formatted("%.3g us", 1e6 * seconds)
-           : seconds < 1  ? formatted("%.3g ms", 1e3 * seconds)
-                          : formatted("%.3g s", seconds);
-}
 
 inline constexpr const char* table_head =
     "| Workload | suri | Fastest peer | Ratio | Target | Other peers |\n|---|---|---|---|---|---|\n";

@@ -2,7 +2,7 @@
 // What is compared with what, at which size, and the ratio that suri aims for.
 #pragma once
 
-#include "side.hpp"
+#include "../side.hpp"
 
 namespace bench {
 
@@ -14,36 +14,35 @@ struct Row {
     double target;
     const char* peer_kernel = nullptr; ///< if it is not the same
     double tolerance = 1e-4;           ///< of the digests
-    bool is_random =
-        false; ///< if so, the tolerance is for 1 element, and shrinks with the root of their number
 };
 
 inline constexpr Index mi = Index{1} << 20;
 
 inline constexpr Row all_rows[] = {
-    {"cpu", "Triad, 2^25 doubles", "triad", 32 * mi, 1.45},
+    {"cpu", "Triad, 2^25 doubles", "triad", 32 * mi, 1.3},
     {"cpu", "Copy, 2^25 doubles", "copy", 32 * mi, 1.3},
-    {"cpu", "Dot, 2^25 doubles", "dot", 32 * mi, 1.1},
-    {"cpu", "Dot, 2^16 floats", "dot_float", 65536, 3, nullptr, 1e-3},
-    {"cpu", "Launch and wait, 1024 floats", "launch", 1024, 4},
-    {"cpu", "The same, asynchronous queue", "launch_async", 1024, 10},
-    {"cpu", "exp(-x) * sin(x), 2^22 floats", "exp_sin", 4 * mi, 5},
-    {"cpu", "2^22 normal floats", "normal", 4 * mi, 6, nullptr, 20, true},
-    {"cpu", "7-point stencil, 256^3 doubles", "stencil", 16 * mi, 1.5},
-    {"cpu", "Tiled product, 512^2 floats", "tiled_product", mi / 4, 1.2},
-    {"cpu", "Tree sum, 2^22 floats", "tree_sum", 4 * mi, 1.1},
-    {"cpu", "Scan, 2^24 uint32", "scan", 16 * mi, 1.3, nullptr, 0},
-    {"cpu", "Sort, 2^24 uint32", "sort", 16 * mi, 3, nullptr, 0},
+    {"cpu", "Dot, 2^25 doubles", "dot", 32 * mi, 0.95},
+    {"cpu", "Dot, 2^16 floats", "dot_float", 65536, 0.95, nullptr, 1e-3},
+    {"cpu", "exp(-x) * sin(x), 2^22 floats", "exp_sin", 4 * mi, 0.95},
+    {"cpu", "2^22 normal floats", "normal", 4 * mi, 0.95},
+    {"cpu", "7-point stencil, 256^3 doubles", "stencil", 16 * mi, 0.95},
+    {"cpu", "Tiled product, 512^2 floats", "tiled_product", mi / 4, 1},
+    {"cpu", "Tree sum, 2^22 floats", "tree_sum", 4 * mi, 0.95},
+    {"cpu", "Scan, 2^24 uint32", "scan", 16 * mi, 1, nullptr, 0},
+    {"cpu", "Sort, 2^24 uint32", "sort", 16 * mi, 1, nullptr, 0},
+    {"cpu", "Sort, 2^24 uint64", "sort_64", 16 * mi, 1, nullptr, 0},
+    {"cpu", "The same on one thread", "serial_sort_64", 16 * mi, 1, "sort_64", 0},
+    {"cpu", "Sort, 2^24 doubles, on one thread", "serial_sort_double", 16 * mi, 1, "sort_double", 0},
     {"cpu", "Histogram, 2^24 keys, 256 bins", "histogram", 16 * mi, 1, nullptr, 0},
-    {"cpu", "Allocate, fill, free 64 MiB", "allocate", 16 * mi, 10},
-    {"cpu", "Compile a first program", "compile_1", 1, 3, nullptr, 0},
 
-    {"more", "Histogram, against atomics", "histogram", 16 * mi, 20, "histogram_with_atomics", 0},
-    {"more", "Compile it, against plain OpenMP", "compile_1", 1, 0.25, "compile_plain", 0},
-    {"more", "Compile 50 kernels", "compile_50", 1, 3, nullptr, 0},
-    {"more", "Launch and wait, a functor", "launch_functor", 1024, 4, "launch"},
-    {"more", "Launch and wait, Queue<Threads>", "launch_fixed", 1024, 4, "launch"},
-    {"more", "100 tiny kernels, as a graph", "tiny_graph", 256, 1, "for_each_tiny"},
+    {"overhead", "Launch and wait, 1024 floats", "launch", 1024, 4},
+    {"overhead", "The same, a functor", "launch_functor", 1024, 4, "launch"},
+    {"overhead", "The same, Queue<Threads>", "launch_fixed", 1024, 4, "launch"},
+    {"overhead", "100 tiny kernels, as a graph", "tiny_graph", 256, 1, "for_each_tiny"},
+    {"overhead", "Allocate, fill, free 64 MiB", "allocate", 16 * mi, 0.95},
+    {"overhead", "Compile a first program", "compile_1", 1, 3, nullptr, 0},
+    {"overhead", "Compile it, against plain OpenMP", "compile_1", 1, 1 / 3.5, "compile_plain", 0},
+    {"overhead", "Compile 50 kernels", "compile_50", 1, 3, nullptr, 0},
 
     {"barrier", "Tree sum, thread kernel", "thread_tree_sum", 4 * mi, 0.35, "opencl_tree_sum"},
     {"barrier", "Tiled product, thread kernel", "thread_tiled_product", mi / 4, 0.35, "opencl_tiled_product"},
@@ -51,11 +50,10 @@ inline constexpr Row all_rows[] = {
     {"barrier", "Tiled product, block kernel", "tiled_product", mi / 4, 15, "opencl_tiled_product"},
     {"barrier", "Thread kernel without a barrier", "thread_scale", 4 * mi, 1 / 1.2, "for_each"},
 
-    {"wide", "N-body, 4096 bodies", "n_body", 16 * mi, 0.95},
+    {"wide", "N-body as a block kernel, 4096 bodies", "n_body", 16 * mi, 0.95},
     {"wide", "Sparse product, 2^20 uneven rows", "sparse", mi, 0.95},
     {"wide", "Transpose, 3000^2 floats", "transpose", 9000000, 0.95},
     {"wide", "Conjugate gradients, 10^5 unknowns", "cg", 100000, 0.95},
-    {"wide", "Lattice-Boltzmann, 1000^2 cells", "lattice", 1000000, 0.95},
     {"wide", "Deposit 10^6 particles", "deposit", 1000000, 0.95, nullptr, 1e-3},
     {"wide", "2 x 10^7 floats", "two_rows", 20000000, 0.95},
     {"wide", "10^7 x 2 floats", "two_columns", 20000000, 0.95},
@@ -72,9 +70,9 @@ inline constexpr Row all_rows[] = {
     {"gpu", "Scan, 2^27 uint32", "scan", 128 * mi, 0.98, "cuda_scan", 0},
     {"gpu", "Sort, 2^26 uint32", "sort", 64 * mi, 0.98, "cuda_sort", 0},
     {"gpu", "Histogram, 2^27 keys, 256 bins", "histogram", 128 * mi, 0.98, "cuda_histogram", 0},
-    {"gpu", "Allocate, fill, free 4 MiB", "allocate", mi, 10, "cuda_allocate"},
+    {"gpu", "Allocate, fill, free 4 MiB", "allocate", mi, 1.5, "cuda_allocate"},
     {"gpu", "100 tiny kernels, one by one", "tiny_launches", 256, 0.99, "cuda_tiny_launches"},
-    {"gpu", "100 tiny kernels, as a graph", "tiny_graph", 256, 2, "cuda_tiny_launches"},
+    {"gpu", "100 tiny kernels, as a graph", "tiny_graph", 256, 0.98, "cuda_tiny_graph"},
 };
 
 /// The kernels that --sweep times from 10 to 10^8 elements.

@@ -11,9 +11,10 @@ namespace {
 
 using Key = std::uint32_t;
 
-Side sort(Index n) {
-    const auto keys = array_of(input<Key>(n)), original = array_of(input<Key>(n));
-    Side side = side_of([](View<Key> view) { suri::sort(queue(), view); }, keys);
+template <class K, class On>
+Side sort(Index n, const On& on) {
+    const auto keys = array_of(input<K>(n)), original = array_of(input<K>(n));
+    Side side = side_of([on](View<K> view) { suri::sort(on, view); }, keys);
     side.reset = [=] { queue().copy(*original, *keys), queue().wait(); };
     return side;
 }
@@ -31,7 +32,10 @@ const Library library{
              return side_of([](View<Key> out, View<Key> in) { suri::inclusive_scan(queue(), in, out); },
                             Array<Key>{n}, array_of(input<Key>(n)));
          }},
-        {"sort", sort},
+        {"sort", [](Index n) { return sort<Key>(n, queue()); }},
+        {"sort_64", [](Index n) { return sort<std::uint64_t>(n, queue()); }},
+        {"serial_sort_64", [](Index n) { return sort<std::uint64_t>(n, suri::Queue<suri::Serial>{}); }},
+        {"serial_sort_double", [](Index n) { return sort<double>(n, suri::Queue<suri::Serial>{}); }},
         {"histogram",
          [](Index n) {
              return side_of([](View<Key> bins, View<Key> keys) { suri::histogram(queue(), keys, bins); },

@@ -64,11 +64,8 @@ Side tiled_product(Index n) {
 struct TreeSum {
     SURI_FN void operator()(suri::Block<256> block, float (&partial)[256]) const {
         block.for_each_thread([&](auto t) { partial[t.local()] = in[t.global()]; });
-        for (Index step = 128; step > 0; step /= 2) {
-            block.for_each_thread([&](auto t) {
-                if (t.local() < step) partial[t.local()] += partial[t.local() + step];
-            });
-        }
+        for (Index step = 128; step > 0; step /= 2)
+            block.for_each(step, [&](Index t) { partial[t] += partial[t + step]; });
         block.once([&] { out[block.index()] = partial[0]; });
     }
 

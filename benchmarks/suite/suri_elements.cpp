@@ -7,6 +7,7 @@
 #include <suri/graph.hpp>
 #include <suri/math.hpp>
 #include <suri/random.hpp>
+#include <suri/simd.hpp>
 
 using suri::Extent;
 using suri::View;
@@ -71,14 +72,7 @@ void exp_sin(View<float> y, View<float> x) {
 }
 
 void draw_normals(View<float> out) {
-    suri::generate(queue(), out, [] SURI_FN(Index i) { return suri::Random{1, i}.normal(); });
-}
-
-Side normal(Index n) {
-    const Array<float> out{n};
-    Side side = side_of(draw_normals, out);
-    side.digest = [=] { return mean_square(out.read()); };
-    return side;
+    suri::generate(queue(), out, [] SURI_FN(suri::SimdIndex i) { return suri::Random{1, i}.normal(); });
 }
 
 struct Stencil {
@@ -167,17 +161,6 @@ void conjugate_gradients(View<double> x, View<double> b, View<double> r, View<do
     }
 }
 
-void lattice_step(View<float, 3> to, View<float, 3> from) {
-    queue().for_each(Extent{to.extent(1) - 2, to.extent(2) - 2},
-                     [=] SURI_FN(Index y, Index x) { lattice_cell(from, to, y + 1, x + 1); });
-}
-
-Side lattice(Index n) {
-    const Extent<3> extent{9, square_side(n) + 2, square_side(n) + 2};
-    return side_of(lattice_step, Array<float, 3>{extent},
-                   Array<float, 3>{extent, input<float>(extent.size())});
-}
-
 void deposit(View<float> cells, View<float> position) {
     queue().fill(cells, 0.f);
     queue().for_each(position.size(), [=] SURI_FN(Index i) {
@@ -209,14 +192,12 @@ const Library library{
         {"dot", dot<double>},
         {"dot_float", dot<float>},
         {"launch", [](Index n) { return launch_on(queue(), n); }},
-        {"launch_async",
-         [](Index n) { return launch_on(suri::Queue{queue().device(), suri::Mode::async}, n); }},
         {"launch_fixed", [](Index n) { return launch_on(suri::Queue<suri::Threads>{}, n); }},
         {"launch_functor", [](Index n) { return mapping(scale_with_functor, n); }},
         {"tiny_launches", [](Index n) { return mapping(tiny_steps, n); }},
         {"tiny_graph", tiny_graph},
         {"exp_sin", [](Index n) { return mapping(exp_sin, n); }},
-        {"normal", normal},
+        {"normal", [](Index n) { return side_of(draw_normals, Array<float>{n}); }},
         {"stencil", stencil},
         {"allocate", allocate},
         {"sparse", sparse},
@@ -230,7 +211,6 @@ const Library library{
              return side_of(conjugate_gradients, Array<double>{n}, array_of(input<double>(n)),
                             Array<double>{n}, Array<double>{n + 2}, Array<double>{n});
          }},
-        {"lattice", lattice},
         {"deposit",
          [](Index n) { return side_of(deposit, Array<float>{deposit_cells}, array_of(input<float>(n))); }},
         {"uneven", [](Index n) { return side_of(uneven, Array<float>{n}); }},

@@ -61,6 +61,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 add_subdirectory(docs)
+add_subdirectory(vector_report)
 
 # A user's project, by each route.
 foreach(route IN ITEMS package git subdirectory)

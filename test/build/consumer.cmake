@@ -29,7 +29,7 @@ function(expect pattern)
 endfunction()
 
 set(origin "${work}/origin")
-file(COPY "${SOURCE}/CMakeLists.txt" "${SOURCE}/LICENSE" "${SOURCE}/cmake" "${SOURCE}/include" DESTINATION "${origin}")
+file(COPY "${SOURCE}/CMakeLists.txt" "${SOURCE}/LICENSE" "${SOURCE}/cmake" "${SOURCE}/include" "${SOURCE}/scripts" DESTINATION "${origin}")
 file(COPY "${SOURCE}/test/build/consumer" DESTINATION "${work}")
 set(configure ${CMAKE_COMMAND} -DCMAKE_CXX_COMPILER=${COMPILER} "-DCMAKE_PREFIX_PATH=${work}/moved" -DROUTE=${ROUTE})
 

@@ -19,7 +19,7 @@
 #else
 #include <suri/simd/x86.hpp>
 #define SURI_SIMD_INSTRUCTIONS X86
-#define SURI_SIMD_LANES (SURI_X86_BYTES == 16 ? 16 : 32)
+#define SURI_SIMD_LANES (SURI_X86_BYTES / 2)
 #define SURI_SIMD_KIND SURI_EXPAND_AND_PASTE(registers_of, SURI_X86_BYTES, , , , , , )
 #endif
 
@@ -33,7 +33,8 @@
 
 namespace suri::inline SURI_ABI::detail::simd::inline SURI_SIMD_KIND {
 
-/// A Simd spans several registers, since the steps of one register's work must wait for each other.
+/// A Simd spans several registers, since the steps of one register's work must wait for each other. With
+/// more, a kernel's doubles would no longer fit.
 inline constexpr int lanes = SURI_SIMD_LANES;
 
 #ifdef SURI_SIMD_INSTRUCTIONS
@@ -79,5 +80,13 @@ struct suri::detail::math::Traits {
 
     SURI_INLINE static V sqrt(V x) { return simd::Native::sqrt(x); }
     SURI_INLINE static V rint(V x) { return simd::Native::rint(x); }
+    SURI_INLINE static V smaller(V a, V b) { return simd::Native::smaller(a, b); }
+    SURI_INLINE static V larger(V a, V b) { return simd::Native::larger(a, b); }
+
+#if SURI_SIMD_LANES == 32
+    SURI_INLINE static V scaled(V x, V exponent) { return simd::Native::scaled(x, exponent); }
+    SURI_INLINE static V significand(V x) { return simd::Native::significand(x); }
+    SURI_INLINE static V exponent(V x) { return simd::Native::exponent(x); }
+#endif
 };
 #endif

@@ -44,6 +44,22 @@ concept Steppable = HasLanes<std::remove_reference_t<A>>;
 template <class A, class B>
 using MaskAmong = Mask<typename std::conditional_t<IsMask<A>, A, B>::Compared>;
 
+#if defined(__clang__) && SURI_SIMD_LANES > 1
+/// clang fuses a product with a sum only within one expression, and here each is a call. So these ask for it,
+/// unless the user has turned fusing off. The optimiser finds that out from a sum that rounding makes 0.
+SURI_HOST_DEVICE SURI_INLINE bool compiler_fuses(double a = 1 + 0x1p-30, double b = 1 - 0x1p-30) {
+    const bool fuses = a * b - 1 != 0;
+    return __builtin_constant_p(fuses) && fuses;
+}
+
+#define SURI_FUSIBLE(a, symbol, b)                                                                           \
+    detail::simd::compiler_fuses()                                                                           \
+        ? [&]() SURI_INLINED { _Pragma("clang fp contract(fast)") return a symbol b; }()                     \
+        : a symbol b
+#else
+#define SURI_FUSIBLE(a, symbol, b) a symbol b
+#endif
+
 /// Both sides of a select are computed, so an integer division by 0 must not stop the program.
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V safe_divisor(V divisor) {
@@ -99,9 +115,10 @@ SURI_HOST_DEVICE SURI_INLINE V safe_divisor(V divisor) {
 namespace suri::inline SURI_SIMD_ABI {
 
 SURI_OPERATOR(+, Simd, SURI_COMMON,
-              (detail::simd::IndexAndOffset<A, B> || detail::simd::IndexAndOffset<B, A>), a + b);
-SURI_OPERATOR(-, Simd, SURI_COMMON, (detail::simd::IndexAndOffset<A, B>), a - b);
-SURI_OPERATOR(*, Simd, SURI_COMMON, false, a* b);
+              (detail::simd::IndexAndOffset<A, B> || detail::simd::IndexAndOffset<B, A>),
+              SURI_FUSIBLE(a, +, b));
+SURI_OPERATOR(-, Simd, SURI_COMMON, (detail::simd::IndexAndOffset<A, B>), SURI_FUSIBLE(a, -, b));
+SURI_OPERATOR(*, Simd, SURI_COMMON, false, SURI_FUSIBLE(a, *, b));
 SURI_OPERATOR(/, Simd, SURI_COMMON, false, a / detail::simd::safe_divisor(b));
 SURI_OPERATOR(%, Simd, SURI_COMMON, false, a % detail::simd::safe_divisor(b));
 SURI_OPERATOR(&, Simd, SURI_COMMON, SURI_ARE_CONDITIONS, a& b);
@@ -234,6 +251,7 @@ SURI_HOST_DEVICE SURI_INLINE bool all(const Mask<T>& mask) {
 
 } // namespace suri::inline SURI_SIMD_ABI
 
+#undef SURI_FUSIBLE
 #undef SURI_OPERATOR
 #undef SURI_ASSIGNMENT
 #undef SURI_LOGIC

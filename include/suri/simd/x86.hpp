@@ -93,6 +93,38 @@ struct X86 : Portable {
     }
 #endif
 
+    // Only AVX-512 has the next three.
+
+    /// x times 2^exponent.
+    template <class V>
+    SURI_INLINE static V scaled(V x, V exponent) {
+        if constexpr (lane_bytes<V> == 4)
+            __asm__("vscalefps %1, %0, %0" : "+v"(x) : "v"(exponent));
+        else
+            __asm__("vscalefpd %1, %0, %0" : "+v"(x) : "v"(exponent));
+        return x;
+    }
+
+    /// From 1 to 2, or NaN if x is negative.
+    template <class V>
+    SURI_INLINE static V significand(V x) {
+        if constexpr (lane_bytes<V> == 4)
+            __asm__("vgetmantps $12, %0, %0" : "+v"(x));
+        else
+            __asm__("vgetmantpd $12, %0, %0" : "+v"(x));
+        return x;
+    }
+
+    /// As logb.
+    template <class V>
+    SURI_INLINE static V exponent(V x) {
+        if constexpr (lane_bytes<V> == 4)
+            __asm__("vgetexpps %0, %0" : "+v"(x));
+        else
+            __asm__("vgetexppd %0, %0" : "+v"(x));
+        return x;
+    }
+
 #ifdef __FMA__
     template <class V>
     SURI_INLINE static V fma(V x, V y, V z) {
@@ -147,6 +179,8 @@ struct X86 : Portable {
     SURI_INLINE static bool any(M mask) {
         if constexpr (sizeof(M) == 64) {
             return bits_of_mask(mask) != 0;
+        } else if constexpr (sizeof(M) < 16) {
+            return Portable::any(mask);
         } else {
             unsigned bits = 0;
             __asm__(SURI_ENCODED("pmovmskb") " %1, %0" : "=r"(bits) : "x"(mask));
@@ -155,10 +189,11 @@ struct X86 : Portable {
     }
 
     // Masked accesses are builtins, since GCC 12 may drop a call whose only effect is a store in assembly.
-    // Sanitizers see neither.
+    // Sanitizers see neither. Without `noexcept`, GCC expects them to throw and stops fusing products with
+    // sums.
 #if SURI_X86_BYTES > 16 && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
     template <class V, class M>
-    SURI_INLINE static V load(const ScalarOf<V>* from, M mask, V others) {
+    SURI_INLINE static V load(const ScalarOf<V>* from, M mask, V others) noexcept {
         const AnyPointer at{const_cast<ScalarOf<V>*>(from)};
 #if SURI_X86_BYTES == 64
         if constexpr (lane_bytes<V> == 8)
@@ -178,7 +213,7 @@ struct X86 : Portable {
     }
 
     template <class V, class M>
-    SURI_INLINE static void store(ScalarOf<V>* to, M mask, V values) {
+    SURI_INLINE static void store(ScalarOf<V>* to, M mask, V values) noexcept {
         const AnyPointer at{to};
 #if SURI_X86_BYTES == 64
         if constexpr (lane_bytes<V> == 8)
@@ -218,7 +253,7 @@ private:
 
     /// AVX-512's form of a mask: one bit for each lane.
     template <class M>
-    SURI_INLINE static auto bits_of_mask([[maybe_unused]] M mask) {
+    SURI_INLINE static auto bits_of_mask([[maybe_unused]] M mask) noexcept {
 #if SURI_X86_BYTES == 64
         if constexpr (lane_bytes<M> == 8)
             return __builtin_ia32_cvtq2mask512(Integers<M>(mask));

@@ -10,22 +10,22 @@
 
 namespace suri::inline SURI_ABI::detail {
 
-template <class K, int N, int... Outer>
-SURI_INLINE void run_row(const K& kernel, const Rows<N>& row, std::integer_sequence<int, Outer...>) {
-    if constexpr (K::template is_simd<N>)
-        SimdRowsFor<K>::each_group(row.first, row.last - row.first,
-                                   [&](LaneGroup group) { kernel.on_host({}, row.at[Outer]..., group); });
+template <class K, class... Outer>
+SURI_INLINE void run_row(const K& kernel, Index first, Index last, Outer... outer) {
+    if constexpr (K::template is_simd<sizeof...(Outer) + 1>)
+        SimdRowsFor<K>::each_group(
+            first, last - first, [&](LaneGroup group) SURI_INLINED { kernel.on_host({}, outer..., group); });
     else
-        for (Index x = row.first; x < row.last; ++x) kernel.on_host({}, row.at[Outer]..., x);
+        for (Index x = first; x < last; ++x) kernel.on_host({}, outer..., x);
 }
 
 template <int N, class K>
 SURI_KERNEL_LOOP void run_elements(const void* erased, Index begin, Index end) {
     const auto& grid = *static_cast<const ElementGrid<N, K>*>(erased);
     LocalCopy<K> kernel = grid.kernel;
-    Rows<N> row{grid.extent, begin, end};
-    do run_row(kernel, row, OuterDimensions<N>{});
-    while (row.next());
+    detail::each_row(grid.extent, begin, end, [&](Index first, Index last, auto... outer) SURI_INLINED {
+        detail::run_row(kernel, first, last, outer...);
+    });
 }
 
 /// Setting up the loop over a row this short would cost more than running it.
@@ -72,35 +72,33 @@ bool can_stream(const V& out) {
            row_bytes >= (has_whole_lines ? 256 : 16 << 10) && is_worth_streaming(out.size() * element);
 }
 
-template <class V, class Function, int... Outer>
-SURI_INLINE void store_row(const V& out, const Function& function, const Rows<V::rank()>& row,
-                           std::integer_sequence<int, Outer...>) {
+template <class V, class Function, class... Outer>
+SURI_INLINE void store_row(const V& out, const Function& function, Index first, Index last, Outer... outer) {
     if constexpr (takes_lanes<Function, V::rank()>)
-        SimdRowsFor<Function>::each_group(row.first, row.last - row.first, [&](LaneGroup group) {
-            SimdRowsFor<Function>::store(out, function(row.at[Outer]..., group), group, 0, row.at[Outer]...);
+        SimdRowsFor<Function>::each_group(first, last - first, [&](LaneGroup group) SURI_INLINED {
+            SimdRowsFor<Function>::store(out, function(outer..., group), group, 0, outer...);
         });
     else
-        for (Index x = row.first; x < row.last; ++x)
-            out(row.at[Outer]..., x) = static_cast<typename V::value_type>(function(row.at[Outer]..., x));
+        for (Index x = first; x < last; ++x)
+            out(outer..., x) = static_cast<typename V::value_type>(function(outer..., x));
 }
 
 /// Computes pieces of the row in the cache, and streams each out. All but the first start at a cache line.
-template <class V, class Function, int... Outer>
-SURI_INLINE void stream_row(const V& out, const Function& function, const Rows<V::rank()>& row,
-                            std::integer_sequence<int, Outer...>) {
+template <class V, class Function, class... Outer>
+SURI_INLINE void stream_row(const V& out, const Function& function, Index first, Index last, Outer... outer) {
     using T = typename V::value_type;
     constexpr Index element = sizeof(T), piece = larger<Index>(8 * cache_line_bytes / element, 1);
-    T* const start = &out(row.at[Outer]..., row.first);
+    T* const start = &out(outer..., first);
 
     Index count = piece - (cache_line_bytes - bytes_to_cache_line(start)) % cache_line_bytes / element;
-    for (Index x = row.first; x < row.last; x += std::exchange(count, piece)) {
-        count = smaller(count, row.last - x);
+    for (Index x = first; x < last; x += std::exchange(count, piece)) {
+        count = smaller(count, last - x);
         alignas(larger<std::size_t>(cache_line_bytes, alignof(T))) RawArray<T, piece> values;
-        evaluate_row(values.data(), x, count, function, row.at[Outer]...);
-        if (count == piece && bytes_to_cache_line(start + (x - row.first)) == 0)
-            stream_lines<piece * element>(start + (x - row.first), values.data());
+        detail::evaluate_row(values.data(), x, count, function, outer...);
+        if (count == piece && bytes_to_cache_line(start + (x - first)) == 0)
+            stream_lines<piece * element>(start + (x - first), values.data());
         else
-            stream_bytes(start + (x - row.first), values.data(), count * element);
+            stream_bytes(start + (x - first), values.data(), count * element);
     }
 }
 
@@ -109,13 +107,12 @@ SURI_KERNEL_LOOP void run_stores(const void* erased, Index begin, Index end) {
     const auto& grid = *static_cast<const StoreGrid<V, Function>*>(erased);
     const V out = grid.out;
     LocalCopy<Function> function = grid.function;
-    Rows<V::rank()> row{out.extent(), begin, end};
-    do {
+    detail::each_row(out.extent(), begin, end, [&](Index first, Index last, auto... outer) SURI_INLINED {
         if constexpr (Streaming)
-            stream_row(out, function, row, OuterDimensions<V::rank()>{});
+            detail::stream_row(out, function, first, last, outer...);
         else
-            store_row(out, function, row, OuterDimensions<V::rank()>{});
-    } while (row.next());
+            detail::store_row(out, function, first, last, outer...);
+    });
     if (Streaming) finish_streaming();
 }
 

@@ -39,6 +39,33 @@ struct Rows {
 template <int N>
 using OuterDimensions = std::make_integer_sequence<int, N - 1>;
 
+/// Calls visit(first, last, outer...) for each stretch of a row among the elements [begin, end). The whole
+/// rows of a plane get a plain loop, so that the compiler steps their addresses and does their common set-up
+/// once.
+template <int N, class Visit, int... Plane>
+SURI_INLINE void each_row(const Extent<N>& extent, Index begin, Index end, const Visit& visit,
+                          std::integer_sequence<int, Plane...>) {
+    Rows<N> row{extent, begin, end};
+    do {
+        const Index top = row.at[N - 2], first = row.first, last = row.last;
+        if (first == 0) {
+            const Index more = smaller(row.left / row.extent[N - 1], row.extent[N - 2] - 1 - top);
+            row.at[N - 2] += more;
+            row.left -= more * row.extent[N - 1];
+        }
+        for (Index y = top; y <= row.at[N - 2]; ++y) visit(first, last, row.at[Plane]..., y);
+    } while (row.next());
+}
+
+template <int N, class Visit>
+SURI_INLINE void each_row([[maybe_unused]] const Extent<N>& extent, Index begin, Index end,
+                          const Visit& visit) {
+    if constexpr (N == 1)
+        visit(begin, end);
+    else
+        detail::each_row(extent, begin, end, visit, OuterDimensions<N - 1>{});
+}
+
 /// The loops over a row for SIMD kernels. <suri/simd.hpp> defines them for `void`.
 template <class = void>
 struct SimdRows;

@@ -7,7 +7,7 @@
 
 namespace suri::inline SURI_ABI::detail::math {
 
-/// Says what V holds, and how to do the two things that have no operator. simd/native.hpp adds registers.
+/// Says what V holds, and how to do what has no operator. simd/native.hpp adds registers.
 template <class V>
 struct Traits;
 
@@ -101,12 +101,12 @@ SURI_HOST_DEVICE SURI_INLINE V copysign(V x, V sign) {
 
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V at_most(V x, V most) {
-    return pick(most < x, most, x);
+    return Traits<V>::smaller(x, most);
 }
 
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V at_least(V x, V least) {
-    return pick(least > x, least, x);
+    return Traits<V>::larger(x, least);
 }
 
 /// The nearest whole number to a small x. Adding a large power of two pushes the fraction out.

@@ -8,7 +8,7 @@ namespace suri::inline SURI_ABI::detail::math {
 
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE Split<V> ln2() {
-    return {constant<V>(0x1.62e4p-1, 0x1.62e42ffp-1), constant<V>(0x1.7f7d1cp-20, -0x1.718432a1b0e26p-35)};
+    return {constant<V>(0x1.62e4p-1, 0x1.62e42feep-1), constant<V>(0x1.7f7d1cp-20, 0x1.a39ef35793c76p-33)};
 }
 
 /// 2 to the power of the number that `n` ends in, which must give a normal result.
@@ -21,7 +21,7 @@ SURI_HOST_DEVICE SURI_INLINE V power_of_two(Bits<V> n) {
 template <class V>
 struct Exponential {
     SURI_HOST_DEVICE SURI_INLINE Exponential(const Whole<V>& whole, V rest)
-        : n(whole.low_bits), excess(rest * rest * exp_polynomial(rest) + rest) {}
+        : n(whole), excess(rest * rest * exp_polynomial(rest) + rest) {}
 
     /// Of high + low, which is at most a little past where the result overflows or underflows.
     SURI_HOST_DEVICE SURI_INLINE static Exponential of(Split<V> x) {
@@ -34,20 +34,25 @@ struct Exponential {
         return {n, (x - n.value * ln2<V>().high) - n.value * ln2<V>().low};
     }
 
-    /// The value times `factor`, and halved `halvings` times. 2^n is applied in two steps, so that the result
-    /// overflows and underflows where it should.
+    /// The value times `factor`, and halved `halvings` times. Without an instruction for it, 2^n is applied
+    /// in two steps, so that the result overflows and underflows where it should.
     SURI_HOST_DEVICE SURI_INLINE V value(V factor = constant<V>(1), unsigned halvings = 0) const {
-        const Bits<V> first = n >> 1;
-        return (factor * excess + factor) * power_of_two<V>(first) * power_of_two<V>(n - first - halvings);
+        const V unscaled = factor * excess + factor;
+        if constexpr (requires { Traits<V>::scaled(factor, factor); }) {
+            return Traits<V>::scaled(unscaled, halvings == 0 ? n.value : n.value - constant<V>(halvings));
+        } else {
+            const Bits<V> first = n.low_bits >> 1;
+            return unscaled * power_of_two<V>(first) * power_of_two<V>(n.low_bits - first - halvings);
+        }
     }
 
     /// The value minus 1, where 2^(n - 1) is normal.
     SURI_HOST_DEVICE SURI_INLINE V minus_one() const {
-        const V half_scale = power_of_two<V>(n - 1);
+        const V half_scale = power_of_two<V>(n.low_bits - 1);
         return (half_scale * excess + (half_scale - constant<V>(0.5))) * constant<V>(2);
     }
 
-    Bits<V> n;
+    Whole<V> n;
     V excess;
 };
 
@@ -112,7 +117,7 @@ template <class V>
 SURI_HOST_DEVICE SURI_INLINE V erf(V x) {
     const V one = constant<V>(1), size = at_most(magnitude(x), constant<V>(4, 6));
     const auto tail = Exponential<V>::of(large_erf_polynomial(size - one));
-    const V scale = power_of_two<V>(tail.n);
+    const V scale = power_of_two<V>(tail.n.low_bits);
     return times_sign(pick(size < one, small_erf(size), (one - scale) - scale * tail.excess), x);
 }
 

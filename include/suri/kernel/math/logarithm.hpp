@@ -24,6 +24,12 @@ struct Decomposed {
         excess = from_bits<V>(shifted - (biased << fraction_bits<V>)+bits_of(root_of_half)) - one;
     }
 
+    SURI_HOST_DEVICE SURI_INLINE Decomposed(V significand, V power) {
+        const auto is_high = significand > constant<V>(1.4142135623730951);
+        exponent = pick(is_high, power + constant<V>(1), power);
+        excess = pick(is_high, significand * constant<V>(0.5), significand) - constant<V>(1);
+    }
+
     /// log(1 + excess) - excess, by the series of 2 atanh(s) = log((1 + s) / (1 - s)).
     SURI_HOST_DEVICE SURI_INLINE V shortfall() const {
         const V s = excess / (excess + constant<V>(2)), square = s * s;
@@ -40,12 +46,23 @@ SURI_HOST_DEVICE SURI_INLINE V unless_special(V x, V usual) {
     return pick(x > V{}, pick(x < infinity<V>(), usual, x), at_edge);
 }
 
+/// formula(Decomposed), for any x. Where instructions decompose x, the special cases come out right by
+/// themselves.
+template <class V, class Formula>
+SURI_HOST_DEVICE SURI_INLINE V logarithm(V x, const Formula& formula) {
+    if constexpr (requires { Traits<V>::significand(x); })
+        return formula(Decomposed<V>{Traits<V>::significand(x), Traits<V>::exponent(x)});
+    else
+        return unless_special(x, formula(Decomposed<V>{x}));
+}
+
 /// log(x) + a small `extra`.
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V log_plus(V x, V extra) {
-    const Decomposed<V> parts{x};
-    const V small_terms = parts.exponent * ln2<V>().low + extra + parts.shortfall();
-    return unless_special(x, parts.exponent * ln2<V>().high + (parts.excess + small_terms));
+    return logarithm(x, [=](const Decomposed<V>& parts) SURI_INLINED {
+        const V small_terms = parts.exponent * ln2<V>().low + extra + parts.shortfall();
+        return parts.exponent * ln2<V>().high + (parts.excess + small_terms);
+    });
 }
 
 template <class V>
@@ -55,9 +72,9 @@ SURI_HOST_DEVICE SURI_INLINE V log(V x) {
 
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V log2(V x) {
-    const Decomposed<V> parts{x};
-    return unless_special(x, (parts.excess + parts.shortfall()) * constant<V>(1.4426950408889634) +
-                                 parts.exponent);
+    return logarithm(x, [](const Decomposed<V>& parts) SURI_INLINED {
+        return (parts.excess + parts.shortfall()) * constant<V>(1.4426950408889634) + parts.exponent;
+    });
 }
 
 /// With more digits than the bound needs, so that powers of ten give whole numbers.

@@ -65,6 +65,8 @@ struct Traits<T> {
 
     SURI_HOST_DEVICE SURI_INLINE static T sqrt(T x) { return root_without_errno(x); }
     SURI_HOST_DEVICE SURI_INLINE static T rint(T x) { return std::rint(x); }
+    SURI_HOST_DEVICE SURI_INLINE static T smaller(T a, T b) { return pick(b < a, b, a); }
+    SURI_HOST_DEVICE SURI_INLINE static T larger(T a, T b) { return pick(a < b, b, a); }
 };
 
 } // namespace suri::inline SURI_ABI::detail::math

@@ -25,9 +25,12 @@ struct Side {
 /// `n` is about the number of elements.
 using Factory = Side (*)(Index n);
 
-/// By kernel, and then by library.
-inline std::map<std::string, std::map<std::string, Factory>>& factories() {
-    static std::map<std::string, std::map<std::string, Factory>> all;
+/// By kernel, and then by library. It is a class since compilers disagree on the symbols of the plain map,
+/// and one side is built by another compiler.
+struct Factories : std::map<std::string, std::map<std::string, Factory>> {};
+
+inline Factories& factories() {
+    static Factories all;
     return all;
 }
 
@@ -47,14 +50,18 @@ inline std::uint32_t scrambled(Index i) {
     return static_cast<std::uint32_t>(x >> 32);
 }
 
-/// Reals in [0.25, 1.25), or integers of `bits` bits.
+/// Reals in [0.25, 1.25), or integers of `bits` bits, or of all 64.
 template <class T>
 std::vector<T> input(Index n, Index seed = 0, int bits = 32) {
     std::vector<T> values(static_cast<std::size_t>(n));
     Index i = seed << 40;
     for (T& value : values)
-        value = std::is_integral_v<T> ? static_cast<T>(scrambled(i++) >> (32 - bits))
-                                      : static_cast<T>(0.25 + 0x1p-32 * scrambled(i++));
+        if constexpr (std::is_floating_point_v<T>)
+            value = static_cast<T>(0.25 + 0x1p-32 * scrambled(i++));
+        else if constexpr (sizeof(T) == 8)
+            value = T{scrambled(i)} << 32 | scrambled(~i), ++i;
+        else
+            value = static_cast<T>(scrambled(i++) >> (32 - bits));
     return values;
 }
 
@@ -71,13 +78,6 @@ double digest_of(const std::vector<T>& values) {
             sum += std::abs(static_cast<double>(value)) * (scrambled(i++) % 16);
     }
     return std::is_integral_v<T> ? static_cast<double>(hash >> 11) : sum;
-}
-
-/// For random numbers, which differ from library to library.
-inline double mean_square(const std::vector<float>& values) {
-    double sum = 0;
-    for (const double value : values) sum += value * value;
-    return sum / static_cast<double>(values.size());
 }
 
 inline Index square_side(Index n, Index multiple = 1) {
