@@ -29,6 +29,37 @@ void check_sort(const Queue& queue, std::vector<K> keys) {
     CHECK_SAME(download(queue, buffer), keys);
 }
 
+/// Compares bits, which tell the zeros and the NaNs apart. Keys with values may take another algorithm.
+template <class K>
+void check_stable_sort(const Queue& queue, const std::vector<K>& keys) {
+    const Index n = std::ssize(keys);
+    INFO(n << " keys of " << sizeof(K) << " bytes");
+    const auto bits_of = [&](const std::vector<K>& values) {
+        return table<std::uint64_t>(
+            n, [&](Index i) { return suri::bit_cast<suri::detail::BitsOf<K>>(values[unsigned_size(i)]); });
+    };
+    auto expected = keys;
+    std::stable_sort(expected.begin(), expected.end(), suri::detail::Ascending{});
+
+    auto alone = upload(queue, keys), paired = upload(queue, keys);
+    auto values = upload(queue, counting(n));
+    suri::sort(queue, alone);
+    suri::sort_by_key(queue, paired, values);
+    CHECK_SAME(bits_of(download(queue, alone)), bits_of(expected));
+    CHECK_SAME(download(queue, values), stable_order(keys, suri::detail::Ascending{}));
+}
+
+template <class K>
+void check_special_floats(const Queue& queue, Index n) {
+    constexpr K infinity = std::numeric_limits<K>::infinity(), nan = std::numeric_limits<K>::quiet_NaN();
+    const K special[] = {K{0}, -K{0}, infinity, -infinity, nan, -nan};
+    std::mt19937_64 random;
+    std::normal_distribution<K> normal;
+    check_stable_sort(queue, table<K>(n, [&](Index) { return normal(random); }));
+    check_stable_sort(
+        queue, table<K>(n, [&](Index i) { return i % 3 == 0 ? special[random() % 6] : normal(random); }));
+}
+
 } // namespace
 
 TEST_CASE("numbers are sorted at every size") {
@@ -46,6 +77,43 @@ TEST_CASE("keys of any width and spread are sorted") {
     check_sort(queue, random_values<std::uint64_t>(n, 64));
     check_sort(queue, table<std::uint64_t>(n, [](Index i) { return unsigned_size(i * i % 1009) << 40; }));
 }
+
+TEST_CASE("64-bit keys are sorted however they are distributed") {
+    const Queue queue;
+    std::mt19937_64 random;
+    for (const Index n : {33, 64, 65, 128, 129, 1000, 9001, 40003}) {
+        const auto check = [&](auto key_at) { check_stable_sort(queue, table<std::int64_t>(n, key_at)); };
+        check([&](Index) { return random(); });
+        check([&](Index) { return random() >> random() % 64; });
+        check([&](Index) { return random() % 3 << 62; });
+        check([&](Index) { return random() % 5 << 58 | random() % 1000; }); // long ties in the high digits
+        check([&](Index i) { return i == n / 3 ? -1 : 0; });                // a sample sees only equal keys
+        check([&](Index i) { return i == n / 3 ? 1 : 0; });
+        check([&](Index i) { return i; });
+        check([&](Index i) { return (i + 1) % n; }); // sorted but for the last key
+        check([&](Index i) { return -i; });
+    }
+}
+
+TEST_CASE("zeros keep their order, and NaNs go to the end of their sign") {
+    const Queue queue;
+    for (const Index n : {7, 300, 40003}) {
+        check_special_floats<double>(queue, n);
+        check_special_floats<float>(queue, n);
+    }
+}
+
+#ifdef SURI_AVX512_SORT
+TEST_CASE("the quicksort finishes without samples, as it must after too many bad pivots") {
+    if (!suri::detail::has_avx512()) return;
+    for (const int bits : {2, 64}) {
+        auto keys = random_values<long long>(5000, bits), expected = keys;
+        suri::detail::VectorQuicksort<long long>::sort(keys.data(), std::ssize(keys), 0);
+        std::stable_sort(expected.begin(), expected.end());
+        CHECK_SAME(keys, expected);
+    }
+}
+#endif
 
 TEST_CASE("sort_by_key is stable, and takes both zeros as equal") {
     const Queue queue;

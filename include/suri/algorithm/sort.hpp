@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MPL-2.0
 #pragma once
 
-#include <suri/algorithm/host_radix_sort.hpp>
+#include <suri/algorithm/host_sort.hpp>
 #include <suri/algorithm/merge_sort.hpp>
 #include <suri/algorithm/vendor_sort.hpp>
 
@@ -28,10 +28,10 @@ void sort_items(const Queue<B>& queue, const SortItems<K, V, L>& items, const Le
             if constexpr (by_vendor) {
                 vendor_radix_sort<E>(queue, items, spare, label);
             } else if constexpr (E::on_host && by_radix) {
-                HostRadixSort<Items> work{{items, spare}};
+                HostSort<K, V, L> work{items, spare};
                 queue.state().submit(Work::of(work, {label}));
             } else {
-                merge_sort<E>(queue.state(), items, spare, less, label);
+                merge_sort<E>(queue.state(), items, spare, detail::for_executor<E>(less), label);
             }
         }
     });
