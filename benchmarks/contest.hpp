@@ -40,8 +40,9 @@ inline double time_one_round(const Side& side, long long& runs) {
 }
 
 /// The median seconds of each side. Throws if their digests differ by more than the relative `tolerance`.
-inline std::map<std::string, double> contest(const std::string& title, const std::map<std::string, Side>& sides,
-                                             long long rounds, double tolerance) {
+inline std::map<std::string, double> contest(const std::string& title,
+                                             const std::map<std::string, Side>& sides, long long rounds,
+                                             double tolerance) {
     std::map<std::string, std::vector<double>> times;
     std::map<std::string, long long> runs;
     for (long long round = 0; round < rounds; ++round)
@@ -52,9 +53,11 @@ inline std::map<std::string, double> contest(const std::string& title, const std
     const auto& [first_name, first_side] = *sides.begin();
     const double expected = first_side.digest();
     for (const auto& [name, side] : sides) {
-        if (const double digest = side.digest(); !(std::abs(digest - expected) <= tolerance * std::abs(expected)))
-            throw std::runtime_error{formatted("%s: %s and %s disagree, with the digests %.17g and %.17g", title.c_str(),
-                                               first_name.c_str(), name.c_str(), expected, digest)};
+        if (const double digest = side.digest();
+            !(std::abs(digest - expected) <= tolerance * std::abs(expected)))
+            throw std::runtime_error{formatted("%s: %s and %s disagree, with the digests %.17g and %.17g",
+                                               title.c_str(), first_name.c_str(), name.c_str(), expected,
+                                               digest)};
         medians[name] = median(times[name]);
     }
     return medians;

@@ -17,7 +17,8 @@ std::shared_ptr<T> tuned_copy_of(const std::vector<T>& values) {
     // Arrays that start at the same place in a page would compete for the same sets of the cache.
     static std::size_t arrays = 0;
     const std::size_t stagger = arrays++ % 32 * 17 * line, bytes = values.size() * sizeof(T) + stagger;
-    const std::size_t alignment = bytes >= huge_page ? huge_page : line, whole = (bytes / alignment + 1) * alignment;
+    const std::size_t alignment = bytes >= huge_page ? huge_page : line,
+                      whole = (bytes / alignment + 1) * alignment;
     const std::shared_ptr<char> memory{static_cast<char*>(std::aligned_alloc(alignment, whole)), std::free};
     if (!memory) throw std::bad_alloc{};
     if (alignment == huge_page) madvise(memory.get(), whole, MADV_HUGEPAGE);

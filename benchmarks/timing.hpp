@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <chrono>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -24,13 +25,12 @@ inline double median(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
+/// LLVM's OpenMP workers would otherwise spin for 200 ms after each loop.
+inline const int short_spin = setenv("KMP_BLOCKTIME", "10", 0);
+
 /// Lets one side's spinning workers fall asleep before the next side is timed.
 inline void let_workers_sleep() {
-#ifdef __clang__ // whose OpenMP runtime spins for 200 ms
-    std::this_thread::sleep_for(std::chrono::milliseconds{225});
-#else
     std::this_thread::sleep_for(std::chrono::milliseconds{25});
-#endif
 }
 
 /// Lower case, without separators.

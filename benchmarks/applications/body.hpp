@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MPL-2.0
 // What the kernels' bodies are written in. Each side's file defines BENCH_SIDE, and suri's also BENCH_SURI.
 //
-// A kernel is a functor whose last index has the template type I. With a plain Index it is ordinary scalar code.
-// suri's best form calls the same body with a SimdIndex.
+// A kernel is a functor whose last index has the template type I. With a plain Index it is ordinary scalar
+// code. suri's best form calls the same body with a SimdIndex.
 #pragma once
 
 #include "../side.hpp"

@@ -23,8 +23,8 @@ struct Kernel {
 };
 
 #define BENCH_ROW(Type, title, size, is_uneven) {#Type, title, size},
-const std::pair<const char*, std::vector<Kernel>> groups[] = {{"tuned", {BENCH_TUNED_KERNELS(BENCH_ROW)}},
-                                                              {"held-out", {BENCH_HELD_OUT_KERNELS(BENCH_ROW)}}};
+const std::pair<const char*, std::vector<Kernel>> groups[] = {
+    {"tuned", {BENCH_TUNED_KERNELS(BENCH_ROW)}}, {"held-out", {BENCH_HELD_OUT_KERNELS(BENCH_ROW)}}};
 
 constexpr const char* peers[] = {"OpenMP", "Kokkos", "SYCL", "Highway"};
 constexpr int compared_as_written = 3;
@@ -48,8 +48,10 @@ double fastest(const Times& times, const std::string& peer) {
 std::vector<double> ratios_of(const Times& times) {
     const double written = times.at("as written"), simd = times.at("SIMD");
     std::vector<double> ratios;
-    for (int p = 0; p < compared_as_written; ++p) ratios.push_back(times.count(peers[p]) != 0 ? times.at(peers[p]) / written : NAN);
-    for (int p = 0; p < compared_as_written; ++p) ratios.push_back(fastest(times, peers[p]) / std::min(written, simd));
+    for (int p = 0; p < compared_as_written; ++p)
+        ratios.push_back(times.count(peers[p]) != 0 ? times.at(peers[p]) / written : NAN);
+    for (int p = 0; p < compared_as_written; ++p)
+        ratios.push_back(fastest(times, peers[p]) / std::min(written, simd));
     ratios.push_back(fastest(times, "Highway") / simd);
     return ratios;
 }
@@ -75,23 +77,29 @@ void print_means(const std::string& title, const std::vector<std::vector<double>
 Times time_kernel(const Kernel& kernel, const Settings& settings) {
     std::map<std::string, Side> sides;
     for (const auto& [name, factory] : factories()[kernel.name])
-        if (name == "as written" || name == "SIMD" || settings.peers.empty() || settings.peers.count(squeezed(name.substr(0, name.find(',')))) != 0)
+        if (name == "as written" || name == "SIMD" || settings.peers.empty() ||
+            settings.peers.count(squeezed(name.substr(0, name.find(',')))) != 0)
             sides[name] = factory(std::max<Index>(kernel.size * settings.percent / 100, 1));
     return contest(kernel.title, sides, settings.rounds, 1e-3);
 }
 
 void run(const Settings& settings) {
     std::printf("Peers that are not installed: %s.\n\n", BENCH_MISSING_PEERS);
-    std::puts("| Kernel | As written | As SIMD | As written: OpenMP | Kokkos | SYCL | Best form: OpenMP | Kokkos | SYCL | SIMD: Highway |\n"
+    std::puts("| Kernel | As written | As SIMD | As written: OpenMP | Kokkos | SYCL | Best form: OpenMP | "
+              "Kokkos | SYCL | SIMD: Highway |\n"
               "|---|---|---|---|---|---|---|---|---|---|");
     std::vector<std::vector<double>> all;
     for (const auto& [group, kernels] : groups) {
         std::vector<std::vector<double>> rows;
         for (const Kernel& kernel : kernels) {
-            if (!settings.kernels.empty() && settings.kernels.count(squeezed(kernel.name)) + settings.kernels.count(squeezed(group)) == 0) continue;
+            if (!settings.kernels.empty() &&
+                settings.kernels.count(squeezed(kernel.name)) + settings.kernels.count(squeezed(group)) == 0)
+                continue;
             const Times times = time_kernel(kernel, settings);
             all.push_back(rows.emplace_back(ratios_of(times)));
-            print_line(std::string{kernel.title} + " | " + duration(times.at("as written")) + " | " + duration(times.at("SIMD")), rows.back());
+            print_line(std::string{kernel.title} + " | " + duration(times.at("as written")) + " | " +
+                           duration(times.at("SIMD")),
+                       rows.back());
         }
         if (!rows.empty()) print_means(group, rows);
     }
@@ -115,7 +123,8 @@ void run_command(Options options) {
             options.reject();
     }
     for (const std::string& name : settings.peers)
-        if (std::none_of(std::begin(peers), std::end(peers), [&](const char* peer) { return squeezed(peer) == name; }))
+        if (std::none_of(std::begin(peers), std::end(peers),
+                         [&](const char* peer) { return squeezed(peer) == name; }))
             throw std::runtime_error{"\"" + name + "\" is no peer: try --help"};
     if (start_peer) start_peer();
     run(settings);

@@ -15,7 +15,8 @@ template <class Runner, class Kernel, bool IsUneven>
 Side side_of(Index n) {
     const auto arrays = std::make_shared<Arrays<Runner>>();
     const auto problem = Kernel::make(*arrays, n);
-    return {[=] { Runner::template run<IsUneven>(problem.extent, problem.kernel); }, [=] { return arrays->digest(); }, Runner::finish};
+    return {[=] { Runner::template run<IsUneven>(problem.extent, problem.kernel); },
+            [=] { return arrays->digest(); }, Runner::finish};
 }
 
 template <class Runner>

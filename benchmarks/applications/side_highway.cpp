@@ -20,14 +20,17 @@ constexpr Index lanes = HWY_LANES(T);
 void run_group(const Pairs& k, Index x) {
     hn::Vec<decltype(floats)> own[3][unroll], sum[3][unroll];
     for (int d = 0; d < 3; ++d)
-        for (int u = 0; u < unroll; ++u) own[d][u] = LoadU(floats, &k.bodies(d, x + u * lanes<float>)), sum[d][u] = Zero(floats);
+        for (int u = 0; u < unroll; ++u)
+            own[d][u] = LoadU(floats, &k.bodies(d, x + u * lanes<float>)), sum[d][u] = Zero(floats);
     for (Index j = 0; j < k.bodies.extent(1); ++j) {
         for (int u = 0; u < unroll; ++u) {
-            const auto dx = Set(floats, k.bodies(0, j)) - own[0][u], dy = Set(floats, k.bodies(1, j)) - own[1][u],
+            const auto dx = Set(floats, k.bodies(0, j)) - own[0][u],
+                       dy = Set(floats, k.bodies(1, j)) - own[1][u],
                        dz = Set(floats, k.bodies(2, j)) - own[2][u];
             const auto square = MulAdd(dx, dx, MulAdd(dy, dy, MulAdd(dz, dz, Set(floats, 0.01f))));
             const auto pull = Set(floats, k.bodies(3, j)) / (square * Sqrt(square));
-            sum[0][u] = MulAdd(pull, dx, sum[0][u]), sum[1][u] = MulAdd(pull, dy, sum[1][u]), sum[2][u] = MulAdd(pull, dz, sum[2][u]);
+            sum[0][u] = MulAdd(pull, dx, sum[0][u]), sum[1][u] = MulAdd(pull, dy, sum[1][u]),
+            sum[2][u] = MulAdd(pull, dz, sum[2][u]);
         }
     }
     for (int d = 0; d < 3; ++d)
@@ -38,7 +41,9 @@ void run_group(const Filter& k, Index x) {
     hn::Vec<decltype(floats)> sum[unroll];
     for (auto& part : sum) part = Zero(floats);
     for (Index tap = 0; tap < k.weights.size(); ++tap)
-        for (int u = 0; u < unroll; ++u) sum[u] = MulAdd(LoadU(floats, &k.in[x + tap + u * lanes<float>]), Set(floats, k.weights[tap]), sum[u]);
+        for (int u = 0; u < unroll; ++u)
+            sum[u] =
+                MulAdd(LoadU(floats, &k.in[x + tap + u * lanes<float>]), Set(floats, k.weights[tap]), sum[u]);
     for (int u = 0; u < unroll; ++u) StoreU(sum[u], floats, &k.out[x + u * lanes<float>]);
 }
 
@@ -47,7 +52,8 @@ void run_group(const Product& k, Index row, Index x) {
     for (auto& part : sum) part = Zero(doubles);
     for (Index inner = 0; inner < k.a.extent(1); ++inner)
         for (int u = 0; u < 2 * unroll; ++u)
-            sum[u] = MulAdd(Set(doubles, k.a(row, inner)), LoadU(doubles, &k.b(inner, x + u * lanes<double>)), sum[u]);
+            sum[u] = MulAdd(Set(doubles, k.a(row, inner)), LoadU(doubles, &k.b(inner, x + u * lanes<double>)),
+                            sum[u]);
     for (int u = 0; u < 2 * unroll; ++u) StoreU(sum[u], doubles, &k.c(row, x + u * lanes<double>));
 }
 
@@ -92,7 +98,8 @@ struct Highway : HostMemory {
 #pragma omp parallel for schedule(dynamic) firstprivate(kernel)
         for (Index y = 0; y < extent[0]; ++y) {
             if (extent[1] < group) run_row(kernel, 0, extent[1], y);
-            for (Index x = 0; extent[1] >= group && x < extent[1]; x += group) run_group(kernel, y, std::min(x, extent[1] - group));
+            for (Index x = 0; extent[1] >= group && x < extent[1]; x += group)
+                run_group(kernel, y, std::min(x, extent[1] - group));
         }
     }
 };

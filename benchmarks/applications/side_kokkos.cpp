@@ -13,13 +13,15 @@ const auto starter = start_peer = [] {
 };
 
 template <bool IsUneven>
-using Range = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<Index>,
-                                  Kokkos::Schedule<std::conditional_t<IsUneven, Kokkos::Dynamic, Kokkos::Static>>>;
+using Range =
+    Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<Index>,
+                        Kokkos::Schedule<std::conditional_t<IsUneven, Kokkos::Dynamic, Kokkos::Static>>>;
 
 struct KokkosRows : HostMemory {
     template <bool IsUneven, class Kernel>
     static void run(Extent<1> extent, Kernel kernel) {
-        const Index parts = Kokkos::DefaultHostExecutionSpace{}.concurrency(), length = (extent[0] / parts / 16 + 1) * 16;
+        const Index parts = Kokkos::DefaultHostExecutionSpace{}.concurrency(),
+                    length = (extent[0] / parts / 16 + 1) * 16;
         Kokkos::parallel_for(Range<IsUneven>{0, parts}, [=](Index part) {
             run_row(Kernel{kernel}, part * length, std::min((part + 1) * length, extent[0]));
         });
@@ -27,7 +29,8 @@ struct KokkosRows : HostMemory {
 
     template <bool IsUneven, class Kernel>
     static void run(Extent<2> extent, Kernel kernel) {
-        Kokkos::parallel_for(Range<IsUneven>{0, extent[0]}, [=](Index y) { run_row(Kernel{kernel}, 0, extent[1], y); });
+        Kokkos::parallel_for(Range<IsUneven>{0, extent[0]},
+                             [=](Index y) { run_row(Kernel{kernel}, 0, extent[1], y); });
     }
 
     template <bool IsUneven, class Kernel>

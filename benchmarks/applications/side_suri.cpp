@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
-// Built twice: as element kernels, and with BENCH_SIMD as SIMD kernels. The kernels are lambdas, as users' are.
+// Built twice: as element kernels, and with BENCH_SIMD as SIMD kernels. The kernels are lambdas, as users'
+// are.
 #include "register.hpp"
 
 namespace bench {
@@ -34,17 +35,17 @@ struct Suri {
         return values;
     }
 
-    template <bool, class Kernel>
+    template <bool IsUneven, class Kernel>
     static void run(Extent<1> extent, Kernel kernel) {
         queue().for_each(extent, [=] SURI_FN(Last x) { kernel(x); });
     }
 
-    template <bool, class Kernel>
+    template <bool IsUneven, class Kernel>
     static void run(Extent<2> extent, Kernel kernel) {
         queue().for_each(extent, [=] SURI_FN(Index y, Last x) { kernel(y, x); });
     }
 
-    template <bool, class Kernel>
+    template <bool IsUneven, class Kernel>
     static void run(Extent<3> extent, Kernel kernel) {
         queue().for_each(extent, [=] SURI_FN(Index z, Index y, Last x) { kernel(z, y, x); });
     }

@@ -14,7 +14,8 @@ Side sort(Index n) {
     });
 }
 
-const Library library{"vqsort", {{"sort", sort<Key>}, {"sort_64", sort<std::uint64_t>}, {"sort_double", sort<double>}}};
+const Library library{"vqsort",
+                      {{"sort", sort<Key>}, {"sort_64", sort<std::uint64_t>}, {"sort_double", sort<double>}}};
 
 } // namespace
 } // namespace bench

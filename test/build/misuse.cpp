@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MPL-2.0
 // With a MISUSE_* macro this must not compile.
 #include <suri/algorithm/reduce.hpp>
+#include <suri/simd.hpp>
 #include <suri/suri.hpp>
 
 using suri::Index;
+using suri::SimdIndex;
 
 int main() {
     suri::Queue queue;
@@ -28,6 +30,27 @@ int main() {
     queue.for_each(8, [=] SURI_FN(Index) { static_cast<void>(line.size()); });
 #elif defined(MISUSE_truncating_sum)
     suri::reduce(queue, line, 0);
+#elif defined(MISUSE_simd_branch)
+    queue.for_each(4, [=] SURI_FN(SimdIndex i) {
+        if (view(0, i) > 0) view(0, i) = 0;
+    });
+#elif defined(MISUSE_simd_to_scalar)
+    queue.for_each(4, [=] SURI_FN(SimdIndex i) { view(0, 0) = view(1, i); });
+#elif defined(MISUSE_simd_index_to_scalar)
+    queue.for_each(4, [=] SURI_FN(SimdIndex i) { [[maybe_unused]] const Index at = i; });
+#elif defined(MISUSE_simd_index_first)
+    queue.for_each(view.extent(), [] SURI_FN(SimdIndex, Index) {});
+#elif defined(MISUSE_simd_named_elements)
+    queue.for_each(4, [=] SURI_FN(SimdIndex i) {
+        auto x = view(0, i);
+        x += 1;
+    });
+#elif defined(MISUSE_simd_where_on_elements)
+    queue.for_each(4, [=] SURI_FN(SimdIndex i) { suri::where(i > 0, view(0, i - 1)) = 0; });
+#elif defined(MISUSE_simd_real_index)
+    queue.for_each(4, [=] SURI_FN(SimdIndex i) { view(0, view(1, i)) = 0; });
+#elif defined(MISUSE_simd_truncating_sum)
+    suri::transform_reduce(queue, 4, 0, suri::Plus{}, [=] SURI_FN(SimdIndex i) { return view(0, i); });
 #else
     queue.fill(view, 0);
 #endif

@@ -2,6 +2,8 @@
 // Each fault that SURI_CHECK finds. That it raises no false alarm is shown by the other suites in this build.
 #include "../support.hpp"
 
+#include <suri/simd.hpp>
+
 #include <optional>
 
 namespace {
@@ -47,6 +49,17 @@ TEST_CASE("an index out of bounds") {
         },
         suri::shared<int>(3));
     check_report(queue, {"index (3)", "block (0, 0), thread (1, 1)"});
+}
+
+TEST_CASE("an index out of bounds in one lane of a SIMD kernel") {
+    const Queue queue;
+    auto grid = filled(queue, Extent{3, 45}, 0);
+    const View<int, 2> v = grid;
+    queue.for_each(v.extent(), [=](Index y, suri::SimdIndex x) { v(y, x + (y == 1 ? 1 : 0)) = 0; });
+    check_report(queue, {"index (1, 45)", "3 x 45", "element (1, 44)"});
+
+    queue.for_each(45, [=](suri::SimdIndex x) { v(0, x) = v(suri::select(x == 37, 3, 1), x); });
+    check_report(queue, {"index (3, 37)", "element (37)"});
 }
 
 TEST_CASE("memory used from the wrong side") {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
-// Kernels that suri is not tuned on, and that so show how it does on users' own. To keep them worth that, move
-// one to another file before you study it, and write a new one here.
+// Kernels that suri is not tuned on, and that so show how it does on users' own. To keep them worth that,
+// move one to another file before you study it, and write a new one here.
 #pragma once
 
 #include "../body.hpp"
@@ -17,7 +17,8 @@ struct Bilateral {
             BENCH_SUM_LOOP(sum, total)
             for (int dx = 0; dx <= 2 * radius; ++dx) {
                 const Float<I> value = in(y + dy, x + dx);
-                const auto distance = static_cast<float>((dy - radius) * (dy - radius) + (dx - radius) * (dx - radius));
+                const auto distance =
+                    static_cast<float>((dy - radius) * (dy - radius) + (dx - radius) * (dx - radius));
                 const Float<I> weight = exp(-0.2f * distance - 8 * (value - centre) * (value - centre));
                 sum += weight * value, total += weight;
             }
@@ -27,7 +28,8 @@ struct Bilateral {
 
     static auto make(auto& arrays, Index n) {
         const Index m = square_side(n);
-        return Problem{Extent{m, m}, Bilateral{arrays.template input<float>(Extent{m + 4, m + 4}), arrays.template output<float>(Extent{m, m}), 2}};
+        return Problem{Extent{m, m}, Bilateral{arrays.template input<float>(Extent{m + 4, m + 4}),
+                                               arrays.template output<float>(Extent{m, m}), 2}};
     }
 
     View<float, 2> in, out;
@@ -50,14 +52,17 @@ struct Lattice {
         for (int q = 0; q < 9; ++q) {
             const Float<I> along = 3 * (static_cast<float>(cx[q]) * ux + static_cast<float>(cy[q]) * uy);
             const float weight = q == 0 ? 4.f / 9 : q < 5 ? 1.f / 9 : 1.f / 36;
-            to(q, y + 1, x + 1) = 0.4f * f[q] + 0.6f * weight * density * (1 + along + 0.5f * along * along - 1.5f * (ux * ux + uy * uy));
+            to(q, y + 1, x + 1) =
+                0.4f * f[q] +
+                0.6f * weight * density * (1 + along + 0.5f * along * along - 1.5f * (ux * ux + uy * uy));
         }
     }
 
     static auto make(auto& arrays, Index n) {
         const Index m = square_side(n);
         const Extent all{9, m + 2, m + 2};
-        return Problem{Extent{m, m}, Lattice{arrays.template input<float>(all), arrays.template output<float>(all)}};
+        return Problem{Extent{m, m},
+                       Lattice{arrays.template input<float>(all), arrays.template output<float>(all)}};
     }
 
     View<float, 3> from, to;
@@ -71,7 +76,8 @@ struct Saturation {
         Double<I> t = start, step = 1;
         for (auto goes_on = step > 0; any(goes_on); goes_on = goes_on && fabs(step) > 1e-8) {
             const Double<I> saturated = 380 / p * exp(17.27 * (t - 273.15) / (t - 35.86));
-            const Double<I> slope = select(saturated < water, saturated * 4098 / ((t - 35.86) * (t - 35.86)), 0.0);
+            const Double<I> slope =
+                select(saturated < water, saturated * 4098 / ((t - 35.86) * (t - 35.86)), 0.0);
             step = (t - start - 2490 * max(water - saturated, 0.0)) / (1 + 2490 * slope);
             t = select(goes_on, t - 0.9 * step, t);
         }
@@ -79,8 +85,11 @@ struct Saturation {
     }
 
     static auto make(auto& arrays, Index n) {
-        const auto in = [&](double least, double most) { return arrays.template input<double>(Extent{n}, least, most); };
-        return Problem{Extent{n}, Saturation{in(260, 300), in(0, 0.008), in(6e4, 1e5), arrays.template output<double>(Extent{n})}};
+        const auto in = [&](double least, double most) {
+            return arrays.template input<double>(Extent{n}, least, most);
+        };
+        return Problem{Extent{n}, Saturation{in(260, 300), in(0, 0.008), in(6e4, 1e5),
+                                             arrays.template output<double>(Extent{n})}};
     }
 
     View<double> temperature, vapour, pressure, warming;
@@ -92,16 +101,19 @@ struct Push {
     BENCH_BODY void operator()(I i) const {
         const Float<I> place = (from(0, i) - 0.25f) * 1000;
         const auto cell = Int<I>(place);
-        const Float<I> share = place - Float<I>(cell), kick = 0.05f * ((1 - share) * field[cell] + share * field[cell + 1]);
+        const Float<I> share = place - Float<I>(cell),
+                       kick = 0.05f * ((1 - share) * field[cell] + share * field[cell + 1]);
         const Float<I> ux = from(1, i) + kick, uy = from(2, i), uz = from(3, i);
-        const Float<I> turn = 0.1f / sqrt(1 + ux * ux + uy * uy + uz * uz), back = 2 * turn / (1 + turn * turn);
+        const Float<I> turn = 0.1f / sqrt(1 + ux * ux + uy * uy + uz * uz),
+                       back = 2 * turn / (1 + turn * turn);
         const Float<I> new_ux = ux + (uy - ux * turn) * back + kick, new_uy = uy - (ux + uy * turn) * back;
         to(0, i) = from(0, i) + 0.01f * new_ux / sqrt(1 + new_ux * new_ux + new_uy * new_uy + uz * uz);
         to(1, i) = new_ux, to(2, i) = new_uy, to(3, i) = uz;
     }
 
     static auto make(auto& arrays, Index n) {
-        return Problem{Extent{n}, Push{arrays.template input<float>(Extent{1002}), arrays.template input<float>(Extent{4, n}),
+        return Problem{Extent{n}, Push{arrays.template input<float>(Extent{1002}),
+                                       arrays.template input<float>(Extent{4, n}),
                                        arrays.template output<float>(Extent{4, n})}};
     }
 
@@ -118,14 +130,17 @@ struct Weno {
             const Double<I> roughness = 1e-6 + 13.0 / 12 * curvature * curvature + 0.25 * slope * slope;
             return ideal / (roughness * roughness);
         };
-        const Double<I> w0 = weight(0.1, a - 2 * b + c, a - 4 * b + 3 * c), w1 = weight(0.6, b - 2 * c + d, b - d),
+        const Double<I> w0 = weight(0.1, a - 2 * b + c, a - 4 * b + 3 * c),
+                        w1 = weight(0.6, b - 2 * c + d, b - d),
                         w2 = weight(0.3, c - 2 * d + e, 3 * c - 4 * d + e);
-        face(y, x) = (w0 * (2 * a - 7 * b + 11 * c) + w1 * (5 * c - b + 2 * d) + w2 * (2 * c + 5 * d - e)) / (6 * (w0 + w1 + w2));
+        face(y, x) = (w0 * (2 * a - 7 * b + 11 * c) + w1 * (5 * c - b + 2 * d) + w2 * (2 * c + 5 * d - e)) /
+                     (6 * (w0 + w1 + w2));
     }
 
     static auto make(auto& arrays, Index n) {
         const Index m = square_side(n);
-        return Problem{Extent{m, m}, Weno{arrays.template input<double>(Extent{m, m + 4}), arrays.template output<double>(Extent{m, m})}};
+        return Problem{Extent{m, m}, Weno{arrays.template input<double>(Extent{m, m + 4}),
+                                          arrays.template output<double>(Extent{m, m})}};
     }
 
     View<double, 2> u, face;
@@ -142,15 +157,17 @@ struct Rays {
             const Float<I> dx = from_x - spheres(s, 0);
             const float dy = from_y - spheres(s, 1), radius = 0.15f * spheres(s, 3);
             const Float<I> inside = radius * radius - dx * dx - dy * dy;
-            if (any(inside > 0)) nearest = select(inside > 0, min(nearest, spheres(s, 2) - sqrt(inside)), nearest);
+            if (any(inside > 0))
+                nearest = select(inside > 0, min(nearest, spheres(s, 2) - sqrt(inside)), nearest);
         }
         depth(y, x) = nearest;
     }
 
     static auto make(auto& arrays, Index n) {
         const Index m = square_side(n);
-        return Problem{Extent{m, m}, Rays{arrays.template input<float>(Extent{40, 4}), arrays.template output<float>(Extent{m, m}),
-                                          1 / static_cast<float>(m)}};
+        return Problem{Extent{m, m},
+                       Rays{arrays.template input<float>(Extent{40, 4}),
+                            arrays.template output<float>(Extent{m, m}), 1 / static_cast<float>(m)}};
     }
 
     View<float, 2> spheres, depth;

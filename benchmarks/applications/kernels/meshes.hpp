@@ -11,9 +11,11 @@ struct Hydrodynamics {
     template <class I>
     BENCH_BODY void operator()(Index y, I x) const {
         const Double<I> left = x_area(y, x) * (u0(y, x) + u0(y + 1, x) + u1(y, x) + u1(y + 1, x));
-        const Double<I> right = x_area(y, x + 1) * (u0(y, x + 1) + u0(y + 1, x + 1) + u1(y, x + 1) + u1(y + 1, x + 1));
+        const Double<I> right =
+            x_area(y, x + 1) * (u0(y, x + 1) + u0(y + 1, x + 1) + u1(y, x + 1) + u1(y + 1, x + 1));
         const Double<I> below = y_area(y, x) * (v0(y, x) + v0(y, x + 1) + v1(y, x) + v1(y, x + 1));
-        const Double<I> above = y_area(y + 1, x) * (v0(y + 1, x) + v0(y + 1, x + 1) + v1(y + 1, x) + v1(y + 1, x + 1));
+        const Double<I> above =
+            y_area(y + 1, x) * (v0(y + 1, x) + v0(y + 1, x + 1) + v1(y + 1, x) + v1(y + 1, x + 1));
         const Double<I> growth = 0.25 * dt * (right - left + above - below) / volume(y, x);
         const Double<I> rho = density(y, x) / (1 + growth);
         const Double<I> e = energy(y, x) - (pressure(y, x) + viscosity(y, x)) * growth / density(y, x);
@@ -28,8 +30,8 @@ struct Hydrodynamics {
         const Index m = square_side(n);
         const auto in = [&] { return arrays.template input<double>(Extent{m + 1, m + 1}); };
         const auto out = [&] { return arrays.template output<double>(Extent{m + 1, m + 1}); };
-        return Problem{Extent{m, m}, Hydrodynamics{in(), in(), in(), in(), in(), in(), in(), in(), in(), in(), in(), out(),
-                                                   out(), out(), out(), out(), 1e-3}};
+        return Problem{Extent{m, m}, Hydrodynamics{in(), in(), in(), in(), in(), in(), in(), in(), in(), in(),
+                                                   in(), out(), out(), out(), out(), out(), 1e-3}};
     }
 
     View<double, 2> x_area, y_area, volume, u0, u1, v0, v1, density, energy, pressure, viscosity;
@@ -45,15 +47,16 @@ struct Wave {
         constexpr float weights[] = {-205.f / 72, 8.f / 5, -1.f / 5, 8.f / 315, -1.f / 560};
         Float<I> laplacian = 3 * weights[0] * now(z, y, x);
         for (int r = 1; r <= 4; ++r)
-            laplacian += weights[r] * (now(z, y, x - r) + now(z, y, x + r) + now(z, y - r, x) + now(z, y + r, x) +
-                                       now(z - r, y, x) + now(z + r, y, x));
+            laplacian += weights[r] * (now(z, y, x - r) + now(z, y, x + r) + now(z, y - r, x) +
+                                       now(z, y + r, x) + now(z - r, y, x) + now(z + r, y, x));
         next(z, y, x) = 2 * now(z, y, x) - before(z, y, x) + speed(z, y, x) * laplacian;
     }
 
     static auto make(auto& arrays, Index n) {
         const Index m = cube_side(n);
         const auto in = [&] { return arrays.template input<float>(Extent{m + 8, m + 8, m + 8}); };
-        return Problem{Extent{m, m, m}, Wave{in(), in(), in(), arrays.template output<float>(Extent{m + 8, m + 8, m + 8})}};
+        return Problem{Extent{m, m, m},
+                       Wave{in(), in(), in(), arrays.template output<float>(Extent{m + 8, m + 8, m + 8})}};
     }
 
     View<float, 3> before, now, speed, next;
@@ -64,14 +67,17 @@ struct SmallBox {
     template <class I>
     BENCH_BODY void operator()(Index z, Index y, I x) const {
         ++z, ++y, ++x;
-        const Double<I> around = u(z - 1, y, x) + u(z + 1, y, x) + u(z, y - 1, x) + u(z, y + 1, x) + u(z, y, x - 1) + u(z, y, x + 1);
+        const Double<I> around = u(z - 1, y, x) + u(z + 1, y, x) + u(z, y - 1, x) + u(z, y + 1, x) +
+                                 u(z, y, x - 1) + u(z, y, x + 1);
         out(z, y, x) = u(z, y, x) + weight(z, y, x) * (source(z, y, x) + around - 6 * u(z, y, x));
     }
 
     static auto make(auto& arrays, Index n) {
         const Index m = cube_side(n);
         const auto in = [&] { return arrays.template input<double>(Extent{m + 2, m + 2, m + 2}); };
-        return Problem{Extent{m, m, m}, SmallBox{in(), in(), in(), arrays.template output<double>(Extent{m + 2, m + 2, m + 2})}};
+        return Problem{
+            Extent{m, m, m},
+            SmallBox{in(), in(), in(), arrays.template output<double>(Extent{m + 2, m + 2, m + 2})}};
     }
 
     View<double, 3> u, weight, source, out;
@@ -84,9 +90,11 @@ struct Riemann {
         const Double<I> rho_l = density[i], rho_r = density[i + 1], u_l = velocity[i], u_r = velocity[i + 1];
         const Double<I> p_l = pressure[i], p_r = pressure[i + 1];
         const Double<I> c_l = sqrt(1.4 * p_l / rho_l), c_r = sqrt(1.4 * p_r / rho_r);
-        const Double<I> p_star = max(0.5 * (p_l + p_r) - 0.125 * (u_r - u_l) * (rho_l + rho_r) * (c_l + c_r), 0.0);
+        const Double<I> p_star =
+            max(0.5 * (p_l + p_r) - 0.125 * (u_r - u_l) * (rho_l + rho_r) * (c_l + c_r), 0.0);
         const auto factor = [&](const Double<I>& p) {
-            return branch(p_star > p, [&] { return sqrt(1 + 6.0 / 7 * (p_star / p - 1)); }, [] { return 1.0; });
+            return branch(
+                p_star > p, [&] { return sqrt(1 + 6.0 / 7 * (p_star / p - 1)); }, [] { return 1.0; });
         };
         const Double<I> s_l = min(u_l - c_l * factor(p_l), 0.0), s_r = max(u_r + c_r * factor(p_r), 0.0);
         flux[i] = (s_r * rho_l * u_l - s_l * rho_r * u_r + s_l * s_r * (rho_r - rho_l)) / (s_r - s_l);
@@ -147,7 +155,8 @@ struct ColumnSolve {
     static auto make(auto& arrays, Index n) {
         const Index m = square_side(n);
         const auto in = [&](Index levels) { return arrays.template input<double>(Extent{m, levels, m}); };
-        return Problem{Extent{m, m}, ColumnSolve{in(60), in(61), in(60), arrays.template output<double>(Extent{m, 60, m})}};
+        return Problem{Extent{m, m},
+                       ColumnSolve{in(60), in(61), in(60), arrays.template output<double>(Extent{m, 60, m})}};
     }
 
     View<double, 3> in, mixing, scratch, out;
@@ -166,10 +175,12 @@ struct Stiffness {
             for (int a = 0; a < 4; ++a) {
                 by_xi[a] = 0.25 * xi[a] * (1 + eta[a] * gauss * eta[point]);
                 by_eta[a] = 0.25 * eta[a] * (1 + xi[a] * gauss * xi[point]);
-                j00 += by_xi[a] * x[a], j01 += by_xi[a] * y[a], j10 += by_eta[a] * x[a], j11 += by_eta[a] * y[a];
+                j00 += by_xi[a] * x[a], j01 += by_xi[a] * y[a], j10 += by_eta[a] * x[a],
+                    j11 += by_eta[a] * y[a];
             }
             const Double<I> weight = 1 / (j00 * j11 - j01 * j10);
-            for (int a = 0; a < 4; ++a) by_x[a] = j11 * by_xi[a] - j01 * by_eta[a], by_y[a] = j00 * by_eta[a] - j10 * by_xi[a];
+            for (int a = 0; a < 4; ++a)
+                by_x[a] = j11 * by_xi[a] - j01 * by_eta[a], by_y[a] = j00 * by_eta[a] - j10 * by_xi[a];
             for (int a = 0; a < 4; ++a)
                 for (int b = 0; b < 4; ++b) matrix[a][b] += weight * (by_x[a] * by_x[b] + by_y[a] * by_y[b]);
         }
@@ -178,7 +189,8 @@ struct Stiffness {
     }
 
     static auto make(auto& arrays, Index n) {
-        return Problem{Extent{n}, Stiffness{arrays.template input<double>(Extent{8, n}), arrays.template output<double>(Extent{16, n})}};
+        return Problem{Extent{n}, Stiffness{arrays.template input<double>(Extent{8, n}),
+                                            arrays.template output<double>(Extent{16, n})}};
     }
 
     View<double, 2> corners, out;

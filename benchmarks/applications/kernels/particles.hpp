@@ -16,7 +16,8 @@ struct Pairs {
         BENCH_SUM_LOOP(ax, ay, az)
         for (Index j = 0; j < count; ++j) {
             const Float<I> dx = bodies(0, j) - x, dy = bodies(1, j) - y, dz = bodies(2, j) - z;
-            const Float<I> square = dx * dx + dy * dy + dz * dz + 0.01f, pull = bodies(3, j) / (square * sqrt(square));
+            const Float<I> square = dx * dx + dy * dy + dz * dz + 0.01f,
+                           pull = bodies(3, j) / (square * sqrt(square));
             ax += pull * dx, ay += pull * dy, az += pull * dz;
         }
         out(0, i) = ax, out(1, i) = ay, out(2, i) = az;
@@ -24,7 +25,8 @@ struct Pairs {
 
     static auto make(auto& arrays, Index n) {
         const Index m = square_side(n);
-        return Problem{Extent{m}, Pairs{arrays.template input<float>(Extent{4, m}), arrays.template output<float>(Extent{3, m})}};
+        return Problem{Extent{m}, Pairs{arrays.template input<float>(Extent{4, m}),
+                                        arrays.template output<float>(Extent{3, m})}};
     }
 
     View<float, 2> bodies, out;
@@ -41,7 +43,8 @@ struct NeighbourForces {
         for (Index k = 0; k < count; ++k) {
             const Int<I> j = neighbours(k, i);
             const Float<I> dx = own_x - x[j], dy = own_y - y[j], dz = own_z - z[j];
-            const Float<I> square = dx * dx + dy * dy + dz * dz + 0.5f, inverse = 1 / square, sixth = inverse * inverse * inverse;
+            const Float<I> square = dx * dx + dy * dy + dz * dz + 0.5f, inverse = 1 / square,
+                           sixth = inverse * inverse * inverse;
             const Float<I> force = select(square < 1.25f, 48 * sixth * (sixth - 0.5f) * inverse, 0.f);
             fx += force * dx, fy += force * dy, fz += force * dz;
         }
@@ -61,8 +64,8 @@ struct NeighbourForces {
     View<float, 2> out;
 };
 
-/// The energy of a probe at many places near a molecule. The potential depends on each atom's kind, which is the
-/// same for all places.
+/// The energy of a probe at many places near a molecule. The potential depends on each atom's kind, which is
+/// the same for all places.
 struct Docking {
     template <class I>
     BENCH_BODY void operator()(I i) const {
@@ -80,8 +83,10 @@ struct Docking {
     }
 
     static auto make(auto& arrays, Index n) {
-        return Problem{Extent{n}, Docking{arrays.template input<float>(Extent{3, n}), arrays.template input<float>(Extent{5, 300}),
-                                          arrays.template input<int>(Extent{300}, 0, 3), arrays.template output<float>(Extent{n})}};
+        return Problem{Extent{n}, Docking{arrays.template input<float>(Extent{3, n}),
+                                          arrays.template input<float>(Extent{5, 300}),
+                                          arrays.template input<int>(Extent{300}, 0, 3),
+                                          arrays.template output<float>(Extent{n})}};
     }
 
     View<float, 2> places, atoms;
@@ -103,7 +108,8 @@ struct Kepler {
     }
 
     static auto make(auto& arrays, Index n) {
-        return Problem{Extent{n}, Kepler{arrays.template input<double>(Extent{n}, 0, 3.14), arrays.template input<double>(Extent{n}, 0, 0.9),
+        return Problem{Extent{n}, Kepler{arrays.template input<double>(Extent{n}, 0, 3.14),
+                                         arrays.template input<double>(Extent{n}, 0, 0.9),
                                          arrays.template output<double>(Extent{n})}};
     }
 
@@ -123,14 +129,17 @@ struct Paths {
         const Bits path = Bits(i) * 1024U;
         Float<I> price = 1, total = 0;
         for (unsigned step = 0; step < steps; ++step) {
-            const Float<I> normal = sqrt(-2 * log(uniform(path + 2 * step))) * cos(6.2831853f * uniform(path + 2 * step + 1));
+            const Float<I> normal =
+                sqrt(-2 * log(uniform(path + 2 * step))) * cos(6.2831853f * uniform(path + 2 * step + 1));
             price *= exp(0.0005f + 0.03f * normal);
             total += price;
         }
         out[i] = max(total / static_cast<float>(steps) - 1, 0.f);
     }
 
-    static auto make(auto& arrays, Index n) { return Problem{Extent{n}, Paths{arrays.template output<float>(Extent{n}), 50}}; }
+    static auto make(auto& arrays, Index n) {
+        return Problem{Extent{n}, Paths{arrays.template output<float>(Extent{n}), 50}};
+    }
 
     View<float> out;
     unsigned steps;

@@ -38,8 +38,8 @@ struct Product {
 
     static auto make(auto& arrays, Index n) {
         const Extent all{24, std::max<Index>(n / 24, 1)};
-        return Problem{all, Product{arrays.template input<double>(Extent{24, 24}), arrays.template input<double>(all),
-                                    arrays.template output<double>(all)}};
+        return Problem{all, Product{arrays.template input<double>(Extent{24, 24}),
+                                    arrays.template input<double>(all), arrays.template output<double>(all)}};
     }
 
     View<double, 2> a, b, c;
@@ -64,7 +64,8 @@ struct Escape {
 
     static auto make(auto& arrays, Index n) {
         const Index m = square_side(n);
-        return Problem{Extent{m, m}, Escape{arrays.template output<float>(Extent{m, m}), 2.5f / static_cast<float>(m)}};
+        return Problem{Extent{m, m},
+                       Escape{arrays.template output<float>(Extent{m, m}), 2.5f / static_cast<float>(m)}};
     }
 
     View<float, 2> out;

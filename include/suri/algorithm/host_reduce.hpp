@@ -5,6 +5,7 @@
 
 #include <suri/algorithm/operands.hpp>
 #include <suri/backend/cpu/host_executor.hpp>
+#include <suri/core/vector.hpp>
 
 namespace suri::inline SURI_ABI::detail {
 
@@ -58,48 +59,48 @@ struct HostReduction {
     template <int... Outer>
     SURI_INLINE T reduce_stretch(const Function& f, [[maybe_unused]] const Extent<N>& row, Index& x,
                                  Index last, std::integer_sequence<int, Outer...>) const {
+        require_no_truncation<T, decltype(detail::call_for_one(f, x, row[Outer]...))>();
         alignas(larger<std::size_t>(64, alignof(T))) RawArray<T, tile> values;
-        if constexpr (takes_lanes<Function, N>)
-            return reduce_groups(values, f, x, last, row[Outer]...);
-        else
-            return reduce_elements(values, f, x, last, row[Outer]...);
-    }
-
-    template <class... Outer>
-    SURI_INLINE T reduce_elements(RawArray<T, tile>& values, const Function& f, Index& x, Index last,
-                                  Outer... row) const {
-        const Index count = smaller(tile, last - x);
-        if (lanes > 1 && count == lanes) {
-            for (Index i = 0; i < lanes; ++i) values[i] = as_result<T>(f(row..., x + i));
-            for (x += lanes; x + lanes <= last; x += lanes)
-                for (Index i = 0; i < lanes; ++i)
-                    values[i] = static_cast<T>(op(values[i], as_result<T>(f(row..., x + i))));
-            return fold_halves<lanes>(values);
-        }
-        for (Index i = 0; i < count; ++i) values[i] = as_result<T>(f(row..., x + i));
-        x += count;
-        return reduce_pairwise(values.data(), count, op);
-    }
-
-    /// The same operations in the same order, so that a SIMD function gives the bits of its scalar form.
-    template <class... Outer>
-    SURI_INLINE T reduce_groups(RawArray<T, tile>& values, const Function& f, Index& x, Index last,
-                                Outer... row) const {
-        require_no_truncation<T, decltype(call_for_one(f, x, row...))>();
-        const Index count = smaller(tile, last - x);
-        if (lanes > 1 && count == lanes) {
-            for (const Index first = x; x + lanes <= last; x += lanes) {
-                alignas(64) RawArray<T, tile> next;
-                evaluate_row(next.data(), x, lanes, f, row...);
-                if (x == first)
-                    for (Index i = 0; i < lanes; ++i) values[i] = next[i];
-                else
-                    for (Index i = 0; i < lanes; ++i) values[i] = static_cast<T>(op(values[i], next[i]));
+        if constexpr (lanes > 1) {
+            if (last - x >= lanes) {
+                Sums sums{};
+                for (const Index first = x; x + lanes <= last; x += lanes) {
+                    detail::evaluate_row(values.data(), x, lanes, f, row[Outer]...);
+                    add(sums, values.data(), x == first, std::make_integer_sequence<Index, lanes / width>{});
+                }
+                std::memcpy(values.data(), &sums, sizeof sums);
+                return fold_halves<lanes>(values);
             }
-            return fold_halves<lanes>(values);
         }
-        evaluate_row(values.data(), std::exchange(x, x + count), count, f, row...);
-        return reduce_pairwise(values.data(), count, op);
+        const Index count = smaller(tile, last - x);
+        detail::evaluate_row(values.data(), std::exchange(x, x + count), count, f, row[Outer]...);
+        return detail::reduce_pairwise(values.data(), count, op);
+    }
+
+    // suri's own operations take whole registers. Left to itself, clang would keep each lane's sum in a
+    // scalar.
+    static constexpr int width = std::is_base_of_v<CommutesOnNumbers, Op> && std::is_arithmetic_v<T> &&
+                                         sizeof(T) >= 4 && sizeof(T) <= 8
+                                     ? larger(SURI_VECTOR_BYTES / int{sizeof(T)}, 1)
+                                     : 1;
+    using Sum = Vector<T, width>;
+    using Sums = RawArray<Sum, larger<Index>(lanes / width, 1)>;
+
+    template <Index... Each>
+    SURI_INLINE void add(Sums& sums, const T* values, bool is_first,
+                         std::integer_sequence<Index, Each...>) const {
+        using Loaded = typename VectorOf<T, width>::Unaligned;
+        const auto* const next = reinterpret_cast<const Loaded*>(values);
+        if constexpr (width > 1) {
+            if (is_first)
+                ((sums[Each] = next[Each]), ...);
+            else
+                ((sums[Each] = op(sums[Each], Sum(next[Each]))), ...);
+        } else if (is_first) {
+            for (Index i = 0; i < lanes; ++i) sums[i] = next[i];
+        } else {
+            for (Index i = 0; i < lanes; ++i) sums[i] = static_cast<T>(op(sums[i], next[i]));
+        }
     }
 
     template <Index Count>

@@ -89,9 +89,9 @@
 // Marks the function that holds a CPU's loop over a kernel: the kernel is inlined into it and vectorised,
 // at -O2 too. Aliasing is ruled out by checks at run time. `ivdep` and `assume_safety` would spare those,
 // but GCC and clang then share a kernel's local arrays between vector lanes and give wrong results.
-// Allocating registers for each loop by itself keeps GCC from spilling in a kernel's innermost one.
+// With one region for allocating registers, GCC spills less in a kernel's innermost loop.
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#define SURI_KERNEL_LOOP __attribute__((flatten, optimize("O3", "ira-region=all")))
+#define SURI_KERNEL_LOOP __attribute__((flatten, optimize("O3", "ira-region=one")))
 #elif defined(__GNUC__)
 #define SURI_KERNEL_LOOP __attribute__((flatten))
 #else

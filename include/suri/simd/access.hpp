@@ -154,9 +154,12 @@ SURI_HOST_DEVICE SURI_INLINE auto offset_along(const I& index, Index stride) {
         return static_cast<Index>(index) * stride;
 }
 
+/// The part of an index that all lanes have in common.
 template <class X>
 SURI_HOST_DEVICE SURI_INLINE Index plain_index(const X& index) {
-    if constexpr (HasLanes<X>)
+    if constexpr (std::is_same_v<X, SimdIndex>)
+        return index.group.first;
+    else if constexpr (HasLanes<X>)
         return 0;
     else
         return static_cast<Index>(index);
@@ -182,11 +185,11 @@ SURI_HOST_DEVICE SURI_INLINE auto place_of(const V& view, const M& mask, std::in
     constexpr bool is_along_row =
         Parts == 1 && V::layout() == Layout::rows && HasLanes<Last> && (HasLanes<I> + ...) == 1;
     if constexpr (is_along_row) {
-        const Index row = ((simd::plain_index(at) * view.stride(D)) + ...);
+        const Index common = (0 + ... + (simd::plain_index(at) * view.stride(D)));
         if constexpr (std::is_same_v<Last, SimdIndex>)
-            return Neighbours<T, M>{data + (row + last.group.first), lanes == 1 ? 1 : last.group.count, mask};
+            return Neighbours<T, M>{data + common, lanes == 1 ? 1 : last.group.count, mask};
         else
-            return Scattered<T, Promoted<Last>, M>{data + row, last, mask};
+            return Scattered<T, Promoted<Last>, M>{data + common, last, mask};
     } else {
         return Scattered<T, Index, M>{data, (simd::offset_along(at, Parts * view.stride(D)) + ...), mask};
     }
@@ -208,7 +211,10 @@ SURI_HOST_DEVICE SURI_INLINE auto access(const V& view, const M& mask, const I&.
     static_assert(Number<Value> || is_complex<Value>, "a SIMD kernel loads and stores numbers: keep the "
                                                       "members of a struct in a View each, or use per_lane");
     if constexpr (SURI_HAS_CHECK) simd::check_lanes(view, mask, simd::spill(at)...);
-    if constexpr (is_complex<Value>) {
+    if constexpr (sizeof...(I) != V::rank() || !(std::is_integral_v<LaneType<I>> && ...) ||
+                  !(Number<Value> || is_complex<Value>)) {
+        return Elements{Neighbours<float, AllLanes>{}}; // so that the error above stays the only one
+    } else if constexpr (is_complex<Value>) {
         using Part = typename Value::value_type;
         const auto real =
             simd::place_of<std::conditional_t<is_const, const Part, Part>, 2>(view, mask, dimensions, at...);
@@ -218,7 +224,7 @@ SURI_HOST_DEVICE SURI_INLINE auto access(const V& view, const M& mask, const I&.
             return Complex<Simd<Part>>{real.load(), imaginary.load()};
         else
             return ComplexElements{real, imaginary};
-    } else if constexpr (Number<Value>) {
+    } else {
         using T = std::conditional_t<is_const, const Stored<Value>, Stored<Value>>;
         const auto place = simd::place_of<T, 1>(view, mask, dimensions, at...);
         if constexpr (std::is_same_v<Value, bool> && is_const)

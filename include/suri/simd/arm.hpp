@@ -9,8 +9,6 @@
 namespace suri::inline SURI_ABI::detail::simd {
 
 struct Arm : Portable {
-    static constexpr int register_bytes = 16;
-
     template <class V>
     SURI_INLINE static V sqrt(V x) {
         if constexpr (lanes_in<V> == 4)

@@ -8,7 +8,7 @@
 #if defined(SURI_GPU_PASS) || defined(SURI_GPU_ONLY) || SURI_HAS_OMP5 || SURI_HAS_OACC
 #define SURI_SIMD_KIND one_lane
 #define SURI_SIMD_LANES 1
-#elif !defined(__GNUC__) || defined(SURI_SIMD_ARRAYS) || !(defined(__x86_64__) || defined(__aarch64__))
+#elif SURI_VECTOR_BYTES == 0 || defined(SURI_SIMD_ARRAYS)
 #define SURI_SIMD_KIND arrays
 #define SURI_SIMD_LANES 8
 #elif defined(__aarch64__)
@@ -19,8 +19,8 @@
 #else
 #include <suri/simd/x86.hpp>
 #define SURI_SIMD_INSTRUCTIONS X86
-#define SURI_SIMD_LANES (SURI_X86_BYTES / 2)
-#define SURI_SIMD_KIND SURI_EXPAND_AND_PASTE(registers_of, SURI_X86_BYTES, , , , , , )
+#define SURI_SIMD_LANES (SURI_VECTOR_BYTES / 2)
+#define SURI_SIMD_KIND SURI_EXPAND_AND_PASTE(registers_of, SURI_VECTOR_BYTES, , , , , , )
 #endif
 
 // Files that are built for different registers must not share a definition. But a GPU compiler's two passes
@@ -41,7 +41,7 @@ inline constexpr int lanes = SURI_SIMD_LANES;
 using Native = SURI_SIMD_INSTRUCTIONS;
 
 template <class T>
-inline constexpr int register_lanes = smaller(lanes, Native::register_bytes / int{sizeof(T)});
+inline constexpr int register_lanes = smaller(lanes, SURI_VECTOR_BYTES / int{sizeof(T)});
 #else
 using Native = Portable;
 
@@ -76,7 +76,7 @@ SURI_HOST_DEVICE SURI_INLINE V broadcast(ScalarOf<V> value) {
 template <class V>
 struct suri::detail::math::Traits {
     using Scalar = simd::ScalarOf<V>;
-    using Bits = simd::Vector<BitsOf<Scalar>, simd::lanes_in<V>>;
+    using Bits = Vector<BitsOf<Scalar>, simd::lanes_in<V>>;
 
     SURI_INLINE static V sqrt(V x) { return simd::Native::sqrt(x); }
     SURI_INLINE static V rint(V x) { return simd::Native::rint(x); }

@@ -3,31 +3,13 @@
 // replaces those that it has an instruction for. A "register" may also be one plain number.
 #pragma once
 
+#include <suri/core/vector.hpp>
 #include <suri/kernel/atomic.hpp>
 #include <suri/kernel/real_math.hpp>
 
 #include <utility>
 
 namespace suri::inline SURI_ABI::detail::simd {
-
-template <class T, int Count>
-struct VectorOf {
-    using Type = T;
-    using Unaligned = T;
-};
-
-#if defined(__GNUC__) && !defined(SURI_GPU_PASS)
-template <class T, int Count>
-    requires(Count > 1)
-struct VectorOf<T, Count> {
-    typedef T Type __attribute__((vector_size(Count * sizeof(T))));
-    typedef T Unaligned __attribute__((vector_size(Count * sizeof(T)), aligned(alignof(T)), may_alias));
-};
-#endif
-
-/// The compiler's own vector of `Count` numbers, or a plain T if that is 1.
-template <class T, int Count>
-using Vector = typename VectorOf<T, Count>::Type;
 
 template <class V>
 inline constexpr bool is_plain = std::is_arithmetic_v<V>;

@@ -7,15 +7,6 @@
 
 #if defined(__GNUC__) && defined(__x86_64__)
 
-// MinGW's GCC does not align the stack for wider registers (GCC bug 54412).
-#if !defined(__AVX2__) || (defined(_WIN32) && !defined(__clang__))
-#define SURI_X86_BYTES 16
-#elif defined(__AVX512DQ__) && defined(__AVX512BW__) && defined(__AVX512VL__)
-#define SURI_X86_BYTES 64
-#else
-#define SURI_X86_BYTES 32
-#endif
-
 // Mixing the old and the new encoding of an instruction is slow.
 #ifdef __AVX__
 #define SURI_ENCODED(instruction) "v" instruction
@@ -30,8 +21,6 @@
 namespace suri::inline SURI_ABI::detail::simd {
 
 struct X86 : Portable {
-    static constexpr int register_bytes = SURI_X86_BYTES;
-
     template <class V>
     static constexpr std::size_t lane_bytes = sizeof(ScalarOf<V>);
 
@@ -72,9 +61,9 @@ struct X86 : Portable {
 #ifdef __SSE4_1__
     template <class V>
     SURI_INLINE static V rint(V x) {
-        if constexpr (register_bytes == 64 && lane_bytes<V> == 4)
+        if constexpr (sizeof(V) == 64 && lane_bytes<V> == 4)
             __asm__("vrndscaleps $4, %0, %0" : "+v"(x));
-        else if constexpr (register_bytes == 64)
+        else if constexpr (sizeof(V) == 64)
             __asm__("vrndscalepd $4, %0, %0" : "+v"(x));
         else if constexpr (lane_bytes<V> == 4)
             __asm__(SURI_ENCODED("roundps") " $4, %0, %0" : "+x"(x));
@@ -191,11 +180,11 @@ struct X86 : Portable {
     // Masked accesses are builtins, since GCC 12 may drop a call whose only effect is a store in assembly.
     // Sanitizers see neither. Without `noexcept`, GCC expects them to throw and stops fusing products with
     // sums.
-#if SURI_X86_BYTES > 16 && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
+#if SURI_VECTOR_BYTES > 16 && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
     template <class V, class M>
     SURI_INLINE static V load(const ScalarOf<V>* from, M mask, V others) noexcept {
         const AnyPointer at{const_cast<ScalarOf<V>*>(from)};
-#if SURI_X86_BYTES == 64
+#if SURI_VECTOR_BYTES == 64
         if constexpr (lane_bytes<V> == 8)
             return V(__builtin_ia32_loaddqudi512_mask(at, Integers<V>(others), bits_of_mask(mask)));
         else if constexpr (lane_bytes<V> == 4)
@@ -215,7 +204,7 @@ struct X86 : Portable {
     template <class V, class M>
     SURI_INLINE static void store(ScalarOf<V>* to, M mask, V values) noexcept {
         const AnyPointer at{to};
-#if SURI_X86_BYTES == 64
+#if SURI_VECTOR_BYTES == 64
         if constexpr (lane_bytes<V> == 8)
             __builtin_ia32_storedqudi512_mask(at, Integers<V>(values), bits_of_mask(mask));
         else if constexpr (lane_bytes<V> == 4)
@@ -254,7 +243,7 @@ private:
     /// AVX-512's form of a mask: one bit for each lane.
     template <class M>
     SURI_INLINE static auto bits_of_mask([[maybe_unused]] M mask) noexcept {
-#if SURI_X86_BYTES == 64
+#if SURI_VECTOR_BYTES == 64
         if constexpr (lane_bytes<M> == 8)
             return __builtin_ia32_cvtq2mask512(Integers<M>(mask));
         else if constexpr (lane_bytes<M> == 4)

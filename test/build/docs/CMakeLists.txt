@@ -19,7 +19,7 @@ foreach(page IN LISTS pages)
   endwhile()
 endforeach()
 
-set(headers algorithm graph math random)
+set(headers algorithm graph math random simd)
 if(TARGET suri::mpi)
   list(APPEND headers mpi)
 endif()

@@ -83,10 +83,14 @@ inline constexpr Index lanes_of<Kernel, true> = SimdRowsFor<Kernel>::lanes;
 /// values[i] = function(outer..., first + i), for i below `count`.
 template <class T, class Function, class... Outer>
 SURI_INLINE void evaluate_row(T* values, Index first, Index count, const Function& function, Outer... outer) {
-    if constexpr (takes_lanes<Function, sizeof...(Outer) + 1>)
+    if constexpr (takes_lanes<Function, sizeof...(Outer) + 1>) {
         SimdRowsFor<Function>::evaluate(values, first, count, function, outer...);
-    else
+    } else {
+#ifdef __clang__ // which unrolls a short loop of constant length first, and then often leaves it scalar
+#pragma clang loop unroll(disable)
+#endif
         for (Index i = 0; i < count; ++i) values[i] = static_cast<T>(function(outer..., first + i));
+    }
 }
 
 } // namespace suri::inline SURI_ABI::detail
