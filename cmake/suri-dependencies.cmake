@@ -12,7 +12,7 @@ macro(_suri_find_serial)
   # Lets clang vectorise suri's math functions through glibc. Calls that may set errno stay as they are.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16
      AND CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES MATCHES "x86_64-([a-z]+-)?linux(-gnu)?(/|;|$)")
-    set(compile_options "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xarch_host -fveclib=libmvec>")
+    set(compile_options "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xarch_host -fveclib=libmvec -DSURI_CLANG_HAS_LIBMVEC>")
   endif()
 endmacro()
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MPL-2.0
 // Turns a scalar kernel into a SIMD kernel, and prints the time of each.
-// Both count the steps of the Collatz sequence, which no compiler vectorises: each element loops for its own time.
-// Usage: simd [thousands of numbers, default 1000]
+// Both count the steps of the Collatz sequence, which no compiler vectorises: each element loops for its own
+// time. Usage: simd [thousands of numbers, default 1000]
 #include <suri/simd.hpp>
 #include <suri/suri.hpp>
 
@@ -41,7 +41,8 @@ void as_simd(const suri::Queue<>& queue, suri::View<int> steps) {
 
 int main(int argc, char** argv) {
     const Index n = 1000 * (argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1000);
-    if (n <= 0 || n > 2000000000) return std::puts("usage: simd [thousands of numbers, from 1 to 2000000]"), 2;
+    if (n <= 0 || n > 2000000000)
+        return std::puts("usage: simd [thousands of numbers, from 1 to 2000000]"), 2;
     const suri::Queue queue;
     suri::Buffer<int> steps{queue, n};
 

@@ -15,6 +15,7 @@
     KERNEL(Pairs,           "N-body",                         4000000, false) \
     KERNEL(NeighbourForces, "Lennard-Jones neighbours",       20000,   false) \
     KERNEL(Docking,         "Docking energies",               10000,   false) \
+    KERNEL(Push,            "Boris push",                     200000,  false) \
     KERNEL(Kepler,          "Kepler's equation",              50000,   false) \
     KERNEL(Paths,           "Monte Carlo paths",              10000,   false) \
     KERNEL(Filter,          "Filter of 48 taps",              200000,  false) \
@@ -26,7 +27,7 @@
     KERNEL(Bilateral,       "Bilateral filter",               90000,   false) \
     KERNEL(Lattice,         "Lattice-Boltzmann",              90000,   false) \
     KERNEL(Saturation,      "Saturation adjustment",          50000,   false) \
-    KERNEL(Push,            "Boris push",                     200000,  false) \
+    KERNEL(Triangles,       "Fluxes on triangles",            50000,   false) \
     KERNEL(Weno,            "WENO reconstruction",            160000,  false) \
     KERNEL(Rays,            "Ray casting",                    160000,  true)
 // clang-format on

@@ -95,30 +95,35 @@ struct Saturation {
     View<double> temperature, vapour, pressure, warming;
 };
 
-/// The Boris push of a particle-in-cell code, with the electric field read from a grid.
-struct Push {
+/// The net upwind flux into each cell of an unstructured mesh of triangles.
+struct Triangles {
     template <class I>
     BENCH_BODY void operator()(I i) const {
-        const Float<I> place = (from(0, i) - 0.25f) * 1000;
-        const auto cell = Int<I>(place);
-        const Float<I> share = place - Float<I>(cell),
-                       kick = 0.05f * ((1 - share) * field[cell] + share * field[cell + 1]);
-        const Float<I> ux = from(1, i) + kick, uy = from(2, i), uz = from(3, i);
-        const Float<I> turn = 0.1f / sqrt(1 + ux * ux + uy * uy + uz * uz),
-                       back = 2 * turn / (1 + turn * turn);
-        const Float<I> new_ux = ux + (uy - ux * turn) * back + kick, new_uy = uy - (ux + uy * turn) * back;
-        to(0, i) = from(0, i) + 0.01f * new_ux / sqrt(1 + new_ux * new_ux + new_uy * new_uy + uz * uz);
-        to(1, i) = new_ux, to(2, i) = new_uy, to(3, i) = uz;
+        const Double<I> own = value[i];
+        Double<I> inflow = 0;
+        for (int side = 0; side < 3; ++side) {
+            const Int<I> other = across(side, i);
+            const Double<I> speed = 0.5 * ((u[i] + u[other]) * normals(2 * side, i) +
+                                           (v[i] + v[other]) * normals(2 * side + 1, i));
+            inflow += fabs(speed) * 0.5 * (value[other] - own) - speed * 0.5 * (value[other] + own);
+        }
+        out[i] = own + 0.01 * inflow / area[i];
     }
 
     static auto make(auto& arrays, Index n) {
-        return Problem{Extent{n}, Push{arrays.template input<float>(Extent{1002}),
-                                       arrays.template input<float>(Extent{4, n}),
-                                       arrays.template output<float>(Extent{4, n})}};
+        std::vector<int> near;
+        for (Index k = 0; k < 3 * n; ++k) near.push_back(static_cast<int>((k % n + scrambled(k) % 300) % n));
+        const auto in = [&] { return arrays.template input<double>(Extent{n}); };
+        return Problem{Extent{n},
+                       Triangles{in(), in(), in(), in(), arrays.template input<double>(Extent{6, n}, -1, 1),
+                                 arrays.holding(Extent{3, n}, near),
+                                 arrays.template output<double>(Extent{n})}};
     }
 
-    View<float> field;
-    View<float, 2> from, to;
+    View<double> value, u, v, area;
+    View<double, 2> normals;
+    View<int, 2> across;
+    View<double> out;
 };
 
 /// Fifth-order WENO reconstruction at a face.

@@ -94,6 +94,32 @@ struct Docking {
     View<float> out;
 };
 
+/// The Boris push of a particle-in-cell code, with the electric field read from a grid.
+struct Push {
+    template <class I>
+    BENCH_BODY void operator()(I i) const {
+        const Float<I> place = (from(0, i) - 0.25f) * 1000;
+        const auto cell = Int<I>(place);
+        const Float<I> share = place - Float<I>(cell),
+                       kick = 0.05f * ((1 - share) * field[cell] + share * field[cell + 1]);
+        const Float<I> ux = from(1, i) + kick, uy = from(2, i), uz = from(3, i);
+        const Float<I> turn = 0.1f / sqrt(1 + ux * ux + uy * uy + uz * uz),
+                       back = 2 * turn / (1 + turn * turn);
+        const Float<I> new_ux = ux + (uy - ux * turn) * back + kick, new_uy = uy - (ux + uy * turn) * back;
+        to(0, i) = from(0, i) + 0.01f * new_ux / sqrt(1 + new_ux * new_ux + new_uy * new_uy + uz * uz);
+        to(1, i) = new_ux, to(2, i) = new_uy, to(3, i) = uz;
+    }
+
+    static auto make(auto& arrays, Index n) {
+        return Problem{Extent{n}, Push{arrays.template input<float>(Extent{1002}),
+                                       arrays.template input<float>(Extent{4, n}),
+                                       arrays.template output<float>(Extent{4, n})}};
+    }
+
+    View<float> field;
+    View<float, 2> from, to;
+};
+
 /// Solves Kepler's equation for each orbit by Newton's method.
 struct Kepler {
     template <class I>

@@ -86,12 +86,12 @@
 #define SURI_PRINTF_FORMAT(format_index)
 #endif
 
-// Marks the function that holds a CPU's loop over a kernel: the kernel is inlined into it and vectorised,
-// at -O2 too. Aliasing is ruled out by checks at run time. `ivdep` and `assume_safety` would spare those,
-// but GCC and clang then share a kernel's local arrays between vector lanes and give wrong results.
-// With one region for allocating registers, GCC spills less in a kernel's innermost loop.
+// Marks the function that holds a CPU's loop over a kernel: the kernel is inlined into it and vectorised, at
+// -O2 too. GCC must not carry a value that two neighbours both compute from one iteration to the next
+// (`tree-pre`), since it cannot vectorise that. With one region for allocating registers, it spills less in
+// the innermost loop.
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#define SURI_KERNEL_LOOP __attribute__((flatten, optimize("O3", "ira-region=one")))
+#define SURI_KERNEL_LOOP __attribute__((flatten, optimize("O3", "no-tree-pre", "ira-region=one")))
 #elif defined(__GNUC__)
 #define SURI_KERNEL_LOOP __attribute__((flatten))
 #else

@@ -7,7 +7,8 @@
 // The size of the widest register for which all types have their arithmetic, or 0 without vector types.
 #if !defined(__GNUC__) || defined(SURI_GPU_PASS) || !(defined(__x86_64__) || defined(__aarch64__))
 #define SURI_VECTOR_BYTES 0
-#elif !defined(__AVX2__) || (defined(_WIN32) && !defined(__clang__)) // MinGW cannot align more (GCC bug 54412)
+#elif !defined(__AVX2__) ||                                                                                  \
+    (defined(_WIN32) && !defined(__clang__)) // MinGW cannot align more (GCC bug 54412)
 #define SURI_VECTOR_BYTES 16
 #elif defined(__AVX512DQ__) && defined(__AVX512BW__) && defined(__AVX512VL__)
 #define SURI_VECTOR_BYTES 64

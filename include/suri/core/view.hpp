@@ -32,6 +32,15 @@ namespace detail {
 /// Selects the constructor that trusts its arguments.
 struct Unchecked {};
 
+/// The start of every View, which describes it to code that does not know its type. No other type has this
+/// pattern of unused bits, so backend/cpu/captured_views.hpp can find Views by it.
+struct alignas(8) ViewMark {
+    unsigned element_bytes;
+    unsigned char rank;
+    unsigned char is_const;
+    unsigned short : 1, a : 1, : 2, b : 3, : 1, c : 1, : 3, d : 2, : 2;
+};
+
 } // namespace detail
 
 /// N-dimensional access to elements that something else owns. Trivially copyable: kernels take it by value.
@@ -186,6 +195,8 @@ private:
         return L == Layout::strided || strides_[N - 1] == 1;
     }
 
+    // backend/cpu/separate_views.hpp relies on the order of these.
+    [[maybe_unused]] detail::ViewMark mark_{sizeof(T), N, std::is_const_v<T>, 0, 0, 0, 0};
     T* data_ = nullptr;
     Extent<N> extent_;
     Extent<N> strides_;

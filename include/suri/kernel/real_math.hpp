@@ -95,6 +95,13 @@
 #define SURI_GLIBC_OR_OWN SURI_OWN
 #endif
 
+// These two clang knows. The CMake targets define the macro when they give it -fveclib=libmvec.
+#if SURI_GLIBC_MINOR >= 22 && (!defined(__clang__) || defined(SURI_CLANG_HAS_LIBMVEC))
+#define SURI_COMMON_GLIBC_OR_OWN SURI_VECTOR
+#else
+#define SURI_COMMON_GLIBC_OR_OWN SURI_OWN
+#endif
+
 namespace suri::inline SURI_ABI {
 
 // suri's own sines need a branch for huge angles, and its powers are slow one at a time. Only Simd uses
@@ -104,10 +111,10 @@ SURI_GLIBC_22(1, cos);
 SURI_GLIBC_35(1, tan);
 SURI_GLIBC_22(2, pow);
 
-SURI_GLIBC_OR_OWN(1, exp);
+SURI_COMMON_GLIBC_OR_OWN(1, exp);
+SURI_COMMON_GLIBC_OR_OWN(1, log);
 SURI_GLIBC_OR_OWN(1, exp2);
 SURI_GLIBC_OR_OWN(1, expm1);
-SURI_GLIBC_OR_OWN(1, log);
 SURI_GLIBC_OR_OWN(1, log2);
 SURI_GLIBC_OR_OWN(1, log10);
 SURI_GLIBC_OR_OWN(1, log1p);
@@ -278,4 +285,5 @@ SURI_OTHERS(double, )
 #undef SURI_GLIBC_22
 #undef SURI_GLIBC_35
 #undef SURI_GLIBC_OR_OWN
+#undef SURI_COMMON_GLIBC_OR_OWN
 #undef SURI_OTHERS

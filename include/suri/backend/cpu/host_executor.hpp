@@ -17,19 +17,26 @@ struct HostExecutor {
 
     template <int N, class K>
     static void run(Stream& stream, const ElementGrid<N, K>& grid) {
-        if constexpr (N > 1 && !K::template is_simd<N>)
-            if (grid.extent[N - 1] <= longest_short_row)
-                return walk<1>(host_driver_of(stream), grid.extent, &run_columns<N, K>, &grid);
-        walk<lanes_of<K, K::template is_simd<N>>>(host_driver_of(stream), grid.extent, &run_elements<N, K>,
-                                                  &grid);
+        constexpr bool is_simd = K::template is_simd<N>;
+        HostDriver& driver = host_driver_of(stream);
+        Job::Chunk chunk = &run_elements<N, K>;
+        if constexpr (may_separate_views<K> && !is_simd)
+            if (is_worth_separating(driver, grid.extent, grid.kernel)) chunk = &run_elements<N, K, true>;
+        if constexpr (N > 1 && !is_simd)
+            if (grid.extent[N - 1] <= longest_short_row) chunk = &run_columns<N, K>;
+        walk<lanes_of<K, is_simd>>(driver, grid.extent, chunk, &grid);
     }
 
     template <class V, class Function>
     static void run(Stream& stream, const StoreGrid<V, Function>& grid) {
-        walk<lanes_of<Function, takes_lanes<Function, V::rank()>>>(
-            host_driver_of(stream), grid.out.extent(),
-            can_stream(grid.out) ? &run_stores<may_stream<V>, V, Function> : &run_stores<false, V, Function>,
-            &grid);
+        constexpr bool is_simd = takes_lanes<Function, V::rank()>;
+        HostDriver& driver = host_driver_of(stream);
+        Job::Chunk chunk = &run_stores<false, V, Function>;
+        if constexpr (may_separate_views<StoreGrid<V, Function>> && !is_simd)
+            if (is_worth_separating(driver, grid.out.extent(), grid))
+                chunk = &run_stores<false, V, Function, true>;
+        if (can_stream(grid.out)) chunk = &run_stores<may_stream<V>, V, Function>;
+        walk<lanes_of<Function, is_simd>>(driver, grid.out.extent(), chunk, &grid);
     }
 
     template <class K, int... Sizes>
@@ -57,6 +64,12 @@ struct HostExecutor {
     }
 
 private:
+    /// In a launch this small, comparing the Views could cost more than it gains.
+    template <int N, class K>
+    static bool is_worth_separating(HostDriver& driver, const Extent<N>& extent, const K& kernel) {
+        return extent.size() > 1024 && has_separate_views(kernel, driver.pool(Memory::device).space);
+    }
+
     /// Large planes are walked in bands, each through a slab of planes. A stencil then finds the rows of the
     /// planes before still in its core's cache, and a thread keeps to nearly the same memory as in row-major
     /// order.

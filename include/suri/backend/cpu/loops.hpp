@@ -2,7 +2,7 @@
 // The loops that a kernel is inlined into on a CPU. Each runs one chunk of a grid.
 #pragma once
 
-#include <suri/backend/cpu/rows.hpp>
+#include <suri/backend/cpu/separate_views.hpp>
 #include <suri/backend/cpu/streaming.hpp>
 #include <suri/kernel/block.hpp>
 #include <suri/kernel/thread.hpp>
@@ -19,12 +19,13 @@ SURI_INLINE void run_row(const K& kernel, Index first, Index last, Outer... oute
         for (Index x = first; x < last; ++x) kernel.on_host({}, outer..., x);
 }
 
-template <int N, class K>
+template <int N, class K, bool Separate = false>
 SURI_KERNEL_LOOP void run_elements(const void* erased, Index begin, Index end) {
     const auto& grid = *static_cast<const ElementGrid<N, K>*>(erased);
-    LocalCopy<K> kernel = grid.kernel;
-    detail::each_row(grid.extent, begin, end, [&](Index first, Index last, auto... outer) SURI_INLINED {
-        detail::run_row(kernel, first, last, outer...);
+    detail::with_local_copy<Separate>(grid.kernel, [&](const K& kernel) SURI_INLINED {
+        detail::each_row(grid.extent, begin, end, [&](Index first, Index last, auto... outer) SURI_INLINED {
+            detail::run_row(kernel, first, last, outer...);
+        });
     });
 }
 
@@ -102,16 +103,17 @@ SURI_INLINE void stream_row(const V& out, const Function& function, Index first,
     }
 }
 
-template <bool Streaming, class V, class Function>
+template <bool Streaming, class V, class Function, bool Separate = false>
 SURI_KERNEL_LOOP void run_stores(const void* erased, Index begin, Index end) {
-    const auto& grid = *static_cast<const StoreGrid<V, Function>*>(erased);
-    const V out = grid.out;
-    LocalCopy<Function> function = grid.function;
-    detail::each_row(out.extent(), begin, end, [&](Index first, Index last, auto... outer) SURI_INLINED {
-        if constexpr (Streaming)
-            detail::stream_row(out, function, first, last, outer...);
-        else
-            detail::store_row(out, function, first, last, outer...);
+    using Grid = StoreGrid<V, Function>;
+    detail::with_local_copy<Separate>(*static_cast<const Grid*>(erased), [&](const Grid& grid) SURI_INLINED {
+        const V out = grid.out;
+        detail::each_row(out.extent(), begin, end, [&](Index first, Index last, auto... outer) SURI_INLINED {
+            if constexpr (Streaming)
+                detail::stream_row(out, grid.function, first, last, outer...);
+            else
+                detail::store_row(out, grid.function, first, last, outer...);
+        });
     });
     if (Streaming) finish_streaming();
 }

@@ -9,9 +9,12 @@
 
 namespace suri::inline SURI_ABI::detail {
 
+inline constexpr std::size_t largest_local_copy = 2048;
+
 /// A local copy cannot alias what the kernel writes, so its captures stay in registers.
 template <class T>
-using LocalCopy = std::conditional_t<std::is_trivially_copyable_v<T> && sizeof(T) <= 1024, const T, const T&>;
+using LocalCopy =
+    std::conditional_t<std::is_trivially_copyable_v<T> && sizeof(T) <= largest_local_copy, const T, const T&>;
 
 /// Walks the elements [begin, end) of an extent in row-major order, one stretch of a row at a time.
 template <int N>

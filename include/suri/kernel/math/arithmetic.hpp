@@ -65,10 +65,16 @@ SURI_HOST_DEVICE SURI_INLINE V not_a_number() {
     return from_bits<V>(bits_of(infinity<V>()) | BitsOf<Scalar<V>>{1} << (fraction_bits<V> - 1));
 }
 
-/// `condition ? a : b`. Scalars blend bits, since a compiler may turn `?:` into a branch that it cannot undo.
+#ifdef __clang__
+inline constexpr bool keeps_branches = false;
+#else
+inline constexpr bool keeps_branches = true;
+#endif
+
+/// `condition ? a : b`. Scalars blend bits, since GCC may turn `?:` into a branch that it cannot undo.
 template <class V, class Condition>
 SURI_HOST_DEVICE SURI_INLINE V pick(Condition condition, V a, V b) {
-    if constexpr (std::is_floating_point_v<V>) {
+    if constexpr (std::is_floating_point_v<V> && keeps_branches) {
         const Bits<V> mask = bits_of(condition ? from_bits<V>(~Bits<V>{}) : V{});
         return from_bits<V>((bits_of(a) & mask) | (bits_of(b) & ~mask));
     } else {
