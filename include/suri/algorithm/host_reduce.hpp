@@ -68,7 +68,7 @@ struct HostReduction {
                     detail::evaluate_row(values.data(), x, lanes, f, row[Outer]...);
                     add(sums, values.data(), x == first, std::make_integer_sequence<Index, lanes / width>{});
                 }
-                std::memcpy(values.data(), &sums, sizeof sums);
+                std::memcpy(values.bytes, sums.bytes, sizeof sums);
                 return fold_halves<lanes>(values);
             }
         }
