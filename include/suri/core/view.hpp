@@ -104,14 +104,14 @@ public:
 
     // In a SIMD kernel: with a SimdIndex or a Simd of integers among the indices.
 
-    template <detail::HasLanes I>
-    SURI_HOST_DEVICE SURI_INLINE auto operator[](const I& i) const {
+    template <detail::HasLanes At>
+    SURI_HOST_DEVICE SURI_INLINE auto operator[](const At& i) const {
         return suri_lanes_at(*this, i);
     }
 
-    template <class... I>
-        requires(detail::HasLanes<I> || ...)
-    SURI_HOST_DEVICE SURI_INLINE auto operator()(const I&... at) const {
+    template <class... At>
+        requires(detail::HasLanes<At> || ...)
+    SURI_HOST_DEVICE SURI_INLINE auto operator()(const At&... at) const {
         return suri_lanes_at(*this, at...);
     }
 

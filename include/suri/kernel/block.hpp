@@ -29,16 +29,16 @@ private:
     friend class Block;
 
 #ifdef SURI_GPU_PASS
-    enum : int { slots = 1 };
+    enum : int { places = 1 };
 #else
-    enum : int { slots = Threads };
+    enum : int { places = Threads };
 #endif
-    SURI_HOST_DEVICE static constexpr Index slot(Index rank) { return slots == 1 ? 0 : rank; }
+    SURI_HOST_DEVICE static constexpr Index slot(Index rank) { return places == 1 ? 0 : rank; }
 
     SURI_HOST_DEVICE PerThread() {} // NOLINT(modernize-use-equals-default): T may have no default constructor
 
     union {
-        alignas(slots > 1 && alignof(T) < 64 ? 64 : alignof(T)) T values_[static_cast<unsigned>(slots)];
+        alignas(places > 1 && alignof(T) < 64 ? 64 : alignof(T)) T values_[static_cast<unsigned>(places)];
     };
 };
 
@@ -242,15 +242,15 @@ private:
     template <class T>
     SURI_FN SURI_INLINE void gather(T* all) const {
         const BlockGroup group{team_};
-        T* const slots = group.scratch<T>();
+        T* const places = group.scratch<T>();
         constexpr int round = sizeof(detail::BlockScratch::bytes) / sizeof(T);
         for (int base = 0; base < threads(); base += round) {
             for (int thread = detail::larger(first_, base); thread < detail::smaller(last_, base + round);
                  ++thread)
-                slots[thread - base] = all[thread];
+                places[thread - base] = all[thread];
             group.sync();
             for (int thread = base; thread < detail::smaller(threads(), base + round); ++thread)
-                all[thread] = slots[thread - base];
+                all[thread] = places[thread - base];
             group.sync();
         }
     }

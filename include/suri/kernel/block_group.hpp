@@ -55,10 +55,10 @@ public:
 
     template <class T>
     SURI_FN SURI_INLINE T broadcast(const T& value, int source) const {
-        T* const slots = scratch<T>();
-        if (thread_rank() == source) slots[0] = value;
+        T* const places = scratch<T>();
+        if (thread_rank() == source) places[0] = value;
         sync();
-        const T result = slots[0];
+        const T result = places[0];
         sync();
         return result;
     }
@@ -94,8 +94,8 @@ public:
         static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= 256 && alignof(T) <= 64,
                       "a block's collectives take trivially copyable values of up to 256 bytes");
 #ifdef SURI_GPU_PASS
-        __shared__ detail::RawArray<T, detail::scratch_slots> slots;
-        return slots.data();
+        __shared__ detail::RawArray<T, detail::scratch_slots> places;
+        return places.data();
 #else
         return reinterpret_cast<T*>(member_.context->scratch->bytes);
 #endif
@@ -109,15 +109,15 @@ private:
     /// Combines what the last lanes of the first `count` warps hold. More than 32 warps take several rounds.
     template <class T, class Op>
     SURI_FN SURI_INLINE T combine_warps(T value, int count, const Op& op) const {
-        T* const slots = scratch<T>();
+        T* const places = scratch<T>();
         T total = value;
         for (int first = 0; first < warp_count(); first += detail::scratch_slots) {
             const int slot = warp().index() - first;
             if (slot >= 0 && slot < detail::scratch_slots && warp().lane() == warp().lanes() - 1)
-                slots[slot] = value;
+                places[slot] = value;
             sync();
             for (int k = 0; k < detail::smaller(count - first, int{detail::scratch_slots}); ++k)
-                total = first + k == 0 ? slots[0] : static_cast<T>(op(total, slots[k]));
+                total = first + k == 0 ? places[0] : static_cast<T>(op(total, places[k]));
             sync();
         }
         return total;

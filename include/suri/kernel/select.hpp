@@ -8,9 +8,9 @@
 
 namespace suri::inline SURI_ABI {
 
-/// T where `I` is an Index or a plain number, and Simd<T> where it is a SimdIndex or a Simd.
-template <class I, class T>
-using SimdLike = detail::Like<I, T>;
+/// T where `At` is an Index or a plain number, and Simd<T> where it is a SimdIndex or a Simd.
+template <class At, class T>
+using SimdLike = detail::Like<At, T>;
 
 /// `condition ? a : b`, with both evaluated.
 template <class A, class B>

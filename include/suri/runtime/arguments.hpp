@@ -192,12 +192,12 @@ struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
     /// Checks the arguments, and returns the bytes of shared memory whose size is chosen at run time.
     Index prepare([[maybe_unused]] const Driver& driver) {
         Index sized_bytes = 0;
-        (static_cast<Slot<P, A>&>(slots).prepare(driver, P + 1, sized_bytes), ...);
+        (static_cast<Slot<P, A>&>(stored).prepare(driver, P + 1, sized_bytes), ...);
         return sized_bytes;
     }
 
     /// The size of the Views among the arguments, for the trace.
-    Index view_bytes() const { return (0 + ... + bytes_of(static_cast<const Slot<P, A>&>(slots).value)); }
+    Index view_bytes() const { return (0 + ... + bytes_of(static_cast<const Slot<P, A>&>(stored).value)); }
 
     // There are two of these so that a GPU compiler accepts a kernel without SURI_FN on a CPU back end, and
     // rejects it on its own.
@@ -213,25 +213,25 @@ struct BoundKernel<Kernel, std::index_sequence<P...>, A...> {
         const KernelPlace<Leading...> place{leading...};
 #endif
         if constexpr (callable)
-            kernel(leading..., static_cast<const Slot<P, A>&>(slots).get(memory, fixed_before<P>)...);
+            kernel(leading..., static_cast<const Slot<P, A>&>(stored).get(memory, fixed_before<P>)...);
     }
 
     template <class... Leading>
     SURI_FN SURI_INLINE void on_gpu([[maybe_unused]] SharedMemory memory, Leading... leading) const {
-        kernel(leading..., static_cast<const Slot<P, A>&>(slots).get(memory, fixed_before<P>)...);
+        kernel(leading..., static_cast<const Slot<P, A>&>(stored).get(memory, fixed_before<P>)...);
     }
 
     template <class E>
     auto for_host() const {
         return BoundKernel<ForExecutor<E, Kernel>, std::index_sequence<P...>, ForExecutor<E, A>...>{
             detail::for_executor<E>(kernel),
-            {{{detail::for_executor<E>(static_cast<const Slot<P, A>&>(slots).value)}}...}};
+            {{{detail::for_executor<E>(static_cast<const Slot<P, A>&>(stored).value)}}...}};
     }
 
     struct Slots : Slot<P, A>... {};
 
     Kernel kernel;
-    Slots slots;
+    Slots stored;
 };
 
 template <class Kernel, class... A>

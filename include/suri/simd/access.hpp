@@ -131,9 +131,9 @@ private:
 };
 
 /// In checking mode, each lane that is used goes through the checks of a plain access.
-template <class V, class M, class... I>
+template <class V, class M, class... At>
 SURI_HOST_DEVICE SURI_INLINE void check_lanes([[maybe_unused]] const V& view, [[maybe_unused]] const M& mask,
-                                              [[maybe_unused]] const I&... spilled) {
+                                              [[maybe_unused]] const At&... spilled) {
 #ifdef SURI_CHECK
     const auto is_used = spill_mask(mask);
     const LiveLanes plain_code{0};
@@ -146,9 +146,9 @@ SURI_HOST_DEVICE SURI_INLINE void check_lanes([[maybe_unused]] const V& view, [[
 #endif
 }
 
-template <class I>
-SURI_HOST_DEVICE SURI_INLINE auto offset_along(const I& index, Index stride) {
-    if constexpr (HasLanes<I>)
+template <class At>
+SURI_HOST_DEVICE SURI_INLINE auto offset_along(const At& index, Index stride) {
+    if constexpr (HasLanes<At>)
         return Simd<Index>(index) * stride;
     else
         return static_cast<Index>(index) * stride;
@@ -176,14 +176,14 @@ SURI_HOST_DEVICE SURI_INLINE const auto& last_of(const First&, const Rest&... re
 }
 
 /// The place of the elements, seen as `Parts` numbers of type T each.
-template <class T, int Parts, class V, class M, class... I, int... D>
+template <class T, int Parts, class V, class M, class... At, int... D>
 SURI_HOST_DEVICE SURI_INLINE auto place_of(const V& view, const M& mask, std::integer_sequence<int, D...>,
-                                           const I&... at) {
+                                           const At&... at) {
     T* const data = reinterpret_cast<T*>(view.data());
     const auto& last = simd::last_of(at...);
     using Last = std::remove_cvref_t<decltype(last)>;
     constexpr bool is_along_row =
-        Parts == 1 && V::layout() == Layout::rows && HasLanes<Last> && (HasLanes<I> + ...) == 1;
+        Parts == 1 && V::layout() == Layout::rows && HasLanes<Last> && (HasLanes<At> + ...) == 1;
     if constexpr (is_along_row) {
         const Index common = (0 + ... + (simd::plain_index(at) * view.stride(D)));
         if constexpr (std::is_same_v<Last, SimdIndex>)
@@ -200,18 +200,18 @@ inline constexpr bool is_complex = false;
 template <class T>
 inline constexpr bool is_complex<Complex<T>> = true;
 
-template <class V, class M, class... I>
-SURI_HOST_DEVICE SURI_INLINE auto access(const V& view, const M& mask, const I&... at) {
+template <class V, class M, class... At>
+SURI_HOST_DEVICE SURI_INLINE auto access(const V& view, const M& mask, const At&... at) {
     using Value = typename V::value_type;
     constexpr bool is_const = std::is_const_v<typename V::element_type>;
     constexpr std::make_integer_sequence<int, V::rank()> dimensions;
-    static_assert(sizeof...(I) == V::rank(), "give a view as many indices as it has dimensions");
-    static_assert((std::is_integral_v<LaneType<I>> && ...),
+    static_assert(sizeof...(At) == V::rank(), "give a view as many indices as it has dimensions");
+    static_assert((std::is_integral_v<LaneType<At>> && ...),
                   "a view's indices are integers: cast, as in Simd<int>(x)");
     static_assert(Number<Value> || is_complex<Value>, "a SIMD kernel loads and stores numbers: keep the "
                                                       "members of a struct in a View each, or use per_lane");
     if constexpr (SURI_HAS_CHECK) simd::check_lanes(view, mask, simd::spill(at)...);
-    if constexpr (sizeof...(I) != V::rank() || !(std::is_integral_v<LaneType<I>> && ...) ||
+    if constexpr (sizeof...(At) != V::rank() || !(std::is_integral_v<LaneType<At>> && ...) ||
                   !(Number<Value> || is_complex<Value>)) {
         return Elements{Neighbours<float, AllLanes>{}}; // so that the error above stays the only one
     } else if constexpr (is_complex<Value>) {
@@ -241,14 +241,14 @@ SURI_HOST_DEVICE SURI_INLINE auto access(const V& view, const M& mask, const I&.
 /// A View whose accesses skip the lanes in which a mask is false.
 template <class V, class M>
 struct MaskedView {
-    template <class I>
-    SURI_HOST_DEVICE SURI_INLINE auto operator[](const I& at) const {
+    template <class At>
+    SURI_HOST_DEVICE SURI_INLINE auto operator[](const At& at) const {
         return (*this)(at);
     }
 
-    template <class... I>
-    SURI_HOST_DEVICE SURI_INLINE auto operator()(const I&... at) const {
-        if constexpr ((HasLanes<I> || ...))
+    template <class... At>
+    SURI_HOST_DEVICE SURI_INLINE auto operator()(const At&... at) const {
+        if constexpr ((HasLanes<At> || ...))
             return simd::access(view, mask, at...);
         else
             return simd::access(view, mask, Simd<Index>(at)...);
@@ -263,8 +263,8 @@ struct MaskedView {
 namespace suri::inline SURI_SIMD_ABI {
 
 /// View's operators find this by its arguments.
-template <class V, class... I>
-SURI_HOST_DEVICE SURI_INLINE auto suri_lanes_at(const V& view, const I&... at) {
+template <class V, class... At>
+SURI_HOST_DEVICE SURI_INLINE auto suri_lanes_at(const V& view, const At&... at) {
     return detail::simd::access(view, detail::simd::AllLanes{}, at...);
 }
 

@@ -203,9 +203,9 @@ public:
     /// All false.
     Mask() = default;
 
-    template <class Bool>
-        requires std::is_same_v<Bool, bool>
-    SURI_HOST_DEVICE SURI_INLINE Mask(Bool value)
+    template <class Flag>
+        requires std::is_same_v<Flag, bool>
+    SURI_HOST_DEVICE SURI_INLINE Mask(Flag value)
         : registers(detail::simd::ByRegister{}, [&](int) SURI_INLINED {
               return detail::simd::broadcast<Register>(
                   static_cast<detail::simd::ScalarOf<Register>>(value ? -1 : 0));
@@ -267,16 +267,16 @@ public:
         return 0;
     }
 
-    template <class I>
-        requires std::is_integral_v<I>
-    SURI_HOST_DEVICE SURI_INLINE SimdIndex& operator+=(I offset) {
+    template <class At>
+        requires std::is_integral_v<At>
+    SURI_HOST_DEVICE SURI_INLINE SimdIndex& operator+=(At offset) {
         group.first += static_cast<Index>(offset);
         return *this;
     }
 
-    template <class I>
-        requires std::is_integral_v<I>
-    SURI_HOST_DEVICE SURI_INLINE SimdIndex& operator-=(I offset) {
+    template <class At>
+        requires std::is_integral_v<At>
+    SURI_HOST_DEVICE SURI_INLINE SimdIndex& operator-=(At offset) {
         return *this += -static_cast<Index>(offset);
     }
 

@@ -183,8 +183,8 @@ SURI_HOST_DEVICE SURI_INLINE V sqrt(V x) {
 
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V floor(V x) {
-    const V near = Traits<V>::rint(x);
-    return copysign(near - pick(near > x, constant<V>(1), V{}), x);
+    const V nearest = Traits<V>::rint(x);
+    return copysign(nearest - pick(nearest > x, constant<V>(1), V{}), x);
 }
 
 template <class V>

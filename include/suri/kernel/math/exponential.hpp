@@ -94,10 +94,10 @@ SURI_HOST_DEVICE SURI_INLINE V cosh(V x) {
 
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V sinh(V x) {
-    const V one = constant<V>(1), half = half_exp(x), small = at_most(magnitude(x), one),
-            square = small * small;
+    const V one = constant<V>(1), half = half_exp(x), capped = at_most(magnitude(x), one),
+            square = capped * capped;
     return times_sign(
-        pick(small < one, small * square * sinh_polynomial(square) + small, half - constant<V>(0.25) / half),
+        pick(capped < one, capped * square * sinh_polynomial(square) + capped, half - constant<V>(0.25) / half),
         x);
 }
 

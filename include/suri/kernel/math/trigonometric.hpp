@@ -95,8 +95,8 @@ SURI_HOST_DEVICE SURI_INLINE V atan(V x) {
 /// asin(|x|) up to 1/2. Above that it is half of acos(|x|), since the series would converge too slowly.
 template <class V>
 SURI_HOST_DEVICE SURI_INLINE V small_arc(V x) {
-    const V half = constant<V>(0.5), size = magnitude(x), small = at_most(size, half);
-    const V square = pick(size > half, half - half * at_most(size, constant<V>(1)), small * small);
+    const V half = constant<V>(0.5), size = magnitude(x), capped = at_most(size, half);
+    const V square = pick(size > half, half - half * at_most(size, constant<V>(1)), capped * capped);
     const V sine = pick(size > half, sqrt(square), size);
     return pick(size > constant<V>(1), not_a_number<V>(), sine * square * asin_polynomial(square) + sine);
 }
