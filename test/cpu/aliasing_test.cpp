@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
-// A launch tells the compiler when its Views are separate. Each kernel here writes an element and reads it back
-// by another route, so it goes wrong if that is claimed falsely.
+// A launch tells the compiler when its Views are separate. Each kernel here writes an element and reads it
+// back by another route, so it goes wrong if that is claimed falsely.
 #include "../support.hpp"
 
 #include <suri/algorithm/generate.hpp>
@@ -91,5 +91,6 @@ TEST_CASE("each iteration keeps its own local array beside a gather") {
         own[~x[i] & 1] = 0;
         y[i] = own[x[i] % 3 & 1];
     });
-    CHECK_SAME(download(queue, to), table<int>(n, [](Index i) { return (i % 3 & 1) == (i & 1) ? i / 2 : 0; }));
+    CHECK_SAME(download(queue, to),
+               table<int>(n, [](Index i) { return (i % 3 & 1) == (i & 1) ? i / 2 : 0; }));
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
-// Finds the Views among a kernel's members. C++20 cannot list what a lambda captures, but GCC and clang each have
-// a builtin that gives it away. A View that is not found is only slower.
+// Finds the Views among a kernel's members. C++20 cannot list what a lambda captures, but GCC and clang each
+// have a builtin that gives it away. A View that is not found is only slower.
 #pragma once
 
 #include <suri/core/view.hpp>
@@ -13,8 +13,8 @@ namespace suri::inline SURI_ABI::detail {
 #elif defined(__clang__) && __clang_major__ >= 16 && !defined(__NVCC__)
 #define SURI_FINDS_VIEWS
 
-/// Stands in for the printf to which __builtin_dump_struct hands each member. A member that is no number and no
-/// plain struct comes as its address.
+/// Stands in for the printf to which __builtin_dump_struct hands each member. A member that is no number and
+/// no plain struct comes as its address.
 template <int Depth, std::size_t MostBytes, class Visit>
 struct MemberVisitor {
     template <class... Arguments>
@@ -29,12 +29,14 @@ struct MemberVisitor {
         requires std::is_class_v<M> && (sizeof(M) <= MostBytes) && std::is_trivially_copyable_v<M>
     SURI_INLINE void member(M* address) const {
         // A captured pointer or reference looks the same, but points outside the object.
-        const std::size_t offset = reinterpret_cast<std::size_t>(address) - reinterpret_cast<std::size_t>(object);
+        const std::size_t offset =
+            reinterpret_cast<std::size_t>(address) - reinterpret_cast<std::size_t>(object);
         if (offset >= object_bytes) return;
         if constexpr (is_view<std::remove_const_t<M>>)
             visit(offset);
         else if constexpr (Depth > 0)
-            __builtin_dump_struct(address, (MemberVisitor<Depth - 1, sizeof(M), Visit>{object, object_bytes, visit}));
+            __builtin_dump_struct(address,
+                                  (MemberVisitor<Depth - 1, sizeof(M), Visit>{object, object_bytes, visit}));
     }
 
     const void* object;
@@ -67,7 +69,8 @@ template <class T, class Visit, std::size_t... Word>
 SURI_INLINE void each_view_in(const Visit& visit, std::index_sequence<Word...> words) {
     const UsedBits<T> used{words};
     const unsigned long long mark = UsedBits<ViewMark>{std::index_sequence<0>{}}.words[0];
-    const bool starts_view[] = {used.words[Word] == mark...}; // before a visit can make the compiler forget them
+    const bool starts_view[] = {used.words[Word] ==
+                                mark...}; // before a visit can make the compiler forget them
     ((starts_view[Word] ? visit(8 * Word) : void()), ...);
 }
 

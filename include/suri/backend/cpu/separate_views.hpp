@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MPL-2.0
 // Tells the compiler that a kernel's Views do not overlap, after a launch has checked that this is so.
 //
-// Left to itself, the compiler checks each pair of Views at the start of each row, and gives up if there are many
-// or if one is read at computed indices. `ivdep` would stop that, but it claims too much: compilers then share a
-// kernel's local arrays between lanes. Here each View's pointer passes through a function that is declared like
-// malloc. That says only that they differ from each other: any other pointer may still alias all of them.
+// Left to itself, the compiler checks each pair of Views at the start of each row, and gives up if there are
+// many or if one is read at computed indices. `ivdep` would stop that, but it claims too much: compilers then
+// share a kernel's local arrays between lanes. Here each View's pointer passes through a function that is
+// declared like malloc. That says only that they differ from each other: any other pointer may still alias
+// all of them.
 #pragma once
 
 #include <suri/backend/cpu/captured_views.hpp>
@@ -19,7 +20,9 @@ namespace suri::inline SURI_ABI::detail {
 
 /// Whether a kernel can hold two Views, and is copied to the stack of the loop over it.
 template <class K>
-inline constexpr bool may_separate_views = std::is_trivially_copyable_v<K> && sizeof(K) >= 2 * sizeof(View<char>) && sizeof(K) <= largest_local_copy && alignof(K) >= 8 && std::is_copy_constructible_v<K>;
+inline constexpr bool may_separate_views =
+    std::is_trivially_copyable_v<K> && sizeof(K) >= 2 * sizeof(View<char>) &&
+    sizeof(K) <= largest_local_copy && alignof(K) >= 8 && std::is_copy_constructible_v<K>;
 
 /// The memory that some Views cover. It reads them as bytes, and follows none of their pointers, since a View
 /// inside an empty std::optional holds rubbish.
@@ -30,7 +33,8 @@ public:
     SURI_NOINLINE void add(const std::byte* view, std::size_t most_bytes) {
         const auto word = [&](int number) {
             std::size_t value = 0;
-            if (sizeof(ViewMark) + 8 * static_cast<std::size_t>(number) < most_bytes) std::memcpy(&value, view + sizeof(ViewMark) + 8 * number, 8);
+            if (sizeof(ViewMark) + 8 * static_cast<std::size_t>(number) < most_bytes)
+                std::memcpy(&value, view + sizeof(ViewMark) + 8 * number, 8);
             return value;
         };
         ViewMark mark;
@@ -44,7 +48,8 @@ public:
         // Memory that no Buffer owns may be a variable that the kernel also uses by its name.
         are_separate &= word(1 + 2 * mark.rank) == buffers_;
         for (int r = 0; r < count_; ++r)
-            are_separate &= ranges_[r].end <= added.begin || added.end <= ranges_[r].begin || (ranges_[r].is_const && added.is_const);
+            are_separate &= ranges_[r].end <= added.begin || added.end <= ranges_[r].begin ||
+                            (ranges_[r].is_const && added.is_const);
         ranges_[count_++] = added;
     }
 
@@ -81,7 +86,8 @@ template <class K, class Use>
 SURI_INLINE void with_separate_views(const K& kernel, const Use& use) {
     using Pointer __attribute__((may_alias)) = void*;
     const auto data_of = [](const K& object, std::size_t offset) SURI_INLINED {
-        return reinterpret_cast<Pointer*>(reinterpret_cast<std::byte*>(const_cast<K*>(&object)) + offset + sizeof(ViewMark));
+        return reinterpret_cast<Pointer*>(reinterpret_cast<std::byte*>(const_cast<K*>(&object)) + offset +
+                                          sizeof(ViewMark));
     };
     void* renewed[sizeof(K) / 8] = {};
     detail::each_view_in(kernel, [&](std::size_t offset) SURI_INLINED {
@@ -90,7 +96,8 @@ SURI_INLINE void with_separate_views(const K& kernel, const Use& use) {
     });
     // Only now, so that a plain pointer among the captures still counts as an alias.
     K copy = kernel;
-    detail::each_view_in(kernel, [&](std::size_t offset) SURI_INLINED { *data_of(copy, offset) = renewed[offset / 8]; });
+    detail::each_view_in(kernel, [&](std::size_t offset)
+                                     SURI_INLINED { *data_of(copy, offset) = renewed[offset / 8]; });
     use(std::as_const(copy));
 }
 

@@ -96,9 +96,9 @@ template <class V>
 SURI_HOST_DEVICE SURI_INLINE V sinh(V x) {
     const V one = constant<V>(1), half = half_exp(x), capped = at_most(magnitude(x), one),
             square = capped * capped;
-    return times_sign(
-        pick(capped < one, capped * square * sinh_polynomial(square) + capped, half - constant<V>(0.25) / half),
-        x);
+    return times_sign(pick(capped < one, capped * square * sinh_polynomial(square) + capped,
+                           half - constant<V>(0.25) / half),
+                      x);
 }
 
 template <class V>
