@@ -15,6 +15,15 @@ namespace {
 
 // The inputs are small whole numbers, so that no result depends on rounding.
 
+template <class T>
+SURI_FN T squared(T x) {
+    return x * x;
+}
+
+struct Halved {
+    SURI_FN int operator()(int x) const { return x / 2; }
+};
+
 struct Arithmetic {
     template <class I>
     SURI_FN static void run(I i, Index n, View<int> in, View<double, 2> out) {
@@ -29,7 +38,7 @@ struct Arithmetic {
                     SimdLike<I, short>(y) + SimdLike<I, float>(i - 5);
         out(4, i) = suri::clamp(a, 10, 40) + 1.0 * (suri::min)(x, -9.f) + suri::abs(a - b);
         out(5, i) = 1;
-        ++out(5, i);
+        out(4, i) += ++out(5, i) + squared(in[i]) + suri::per_lane(Halved{}, a);
         out(5, i) *= x;
     }
 };

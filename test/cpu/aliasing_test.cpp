@@ -9,6 +9,8 @@
 
 namespace {
 
+using Cpu = suri::Queue<suri::Threads>;
+
 constexpr Index n = 5000;
 
 SURI_GLOBAL(int[n], shared_table);
@@ -16,8 +18,8 @@ SURI_GLOBAL(int[n], shared_table);
 /// `launch(x, y)` must leave x[i] = i + 1, and y[i] = 2 i + 1.
 template <class Launch>
 void check_reads_back(Launch launch) {
-    const Queue queue;
-    auto x = upload(queue, counting(n)), y = filled(queue, n, 0);
+    const Cpu queue;
+    auto x = upload(queue, counting(n)), y = upload(queue, counting(n));
     launch(queue, x.view(), y.view());
     CHECK_SAME(download(queue, y), table<int>(n, [](Index i) { return 2 * i + 1; }));
 }
@@ -35,10 +37,10 @@ View<int> global_view;
 } // namespace
 
 TEST_CASE("Views that overlap see each other's writes") {
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         queue.for_each(n, [=, alias = View<const int>{x}](Index i) { y[i] = around_increment(x, alias, i); });
     });
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         const View<int, 2> rows = x.reshape(Extent{n / 2, 2});
         queue.for_each(n / 2, [=, even = rows.slice<1>(0), odd = rows.slice<1>(1)](Index i) {
             const int before = even[i], other = odd[i];
@@ -46,44 +48,59 @@ TEST_CASE("Views that overlap see each other's writes") {
             y[2 * i] = before + even[i], y[2 * i + 1] = other + odd[i];
         });
     });
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         suri::generate(queue, y, [=, alias = x](Index i) { return around_increment(x, alias, i); });
     });
 }
 
 TEST_CASE("a pointer, a reference or a global may alias separate Views") {
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         queue.for_each(n, [=, pointer = x.data()](Index i) { y[i] = around_increment(x, pointer, i); });
     });
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         queue.for_each(n, [=, &alias = x](Index i) { y[i] = around_increment(x, alias, i); });
         queue.wait();
     });
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         global_view = x;
         queue.for_each(n, [=](Index i) { y[i] = around_increment(x, global_view, i); });
     });
-    check_reads_back([](const Queue& queue, View<int> start, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> start, View<int> y) {
         const View<int> x = shared_table::view(queue);
         queue.copy(start, x);
         queue.for_each(n, [=](Index i) { y[i] = around_increment(x, shared_table::get(), i); });
     });
 }
 
+TEST_CASE("a pointer from one View may reach another of the same Buffer") {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
+        queue.for_each(n,
+                       [=, none = x.subview(0, 0)](Index i) { y[i] = around_increment(x, none.data(), i); });
+    });
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
+        const View<const int> first = x, second = x;
+        queue.for_each(n, [=](Index i) {
+            const int before = second[i];
+            const_cast<int&>(first[i]) = before + 1;
+            y[i] = before + second[i];
+        });
+    });
+}
+
 TEST_CASE("Views inside arrays and optionals are compared too") {
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         const View<int> all[] = {y, x, x};
         const std::optional<View<int, 3>> none;
         queue.for_each(n, [=](Index i) { all[0][i] = around_increment(all[1], all[2], i) + (none ? 1 : 0); });
     });
-    check_reads_back([](const Queue& queue, View<int> x, View<int> y) {
+    check_reads_back([](const Cpu& queue, View<int> x, View<int> y) {
         queue.for_each(n, [=, alias = std::optional{x}](Index i) { y[i] = around_increment(x, *alias, i); });
     });
 }
 
 TEST_CASE("each iteration keeps its own local array beside a gather") {
-    const Queue queue;
-    auto from = upload(queue, counting(n)), to = filled(queue, n, 0);
+    const Cpu queue;
+    auto from = upload(queue, counting(n)), to = upload(queue, counting(n));
     const View<int> x = from, y = to;
     queue.for_each(n, [=](Index i) {
         int own[2];

@@ -32,13 +32,11 @@ namespace detail {
 /// Selects the constructor that trusts its arguments.
 struct Unchecked {};
 
-/// The start of every View, which describes it to code that does not know its type. No other type has this
-/// pattern of unused bits, so backend/cpu/captured_views.hpp can find Views by it.
+/// The start of every View. No other type has this pattern of unused bits, so backend/cpu/captured_views.hpp
+/// can find Views by it.
 struct alignas(8) ViewMark {
-    unsigned element_bytes;
-    unsigned char rank;
-    unsigned char is_const;
-    unsigned short : 1, a : 1, : 2, b : 3, : 1, c : 1, : 3, d : 2, : 2;
+    unsigned buffer; ///< the same for all Views of one Buffer, and 0 for other memory
+    unsigned : 3, a : 2, : 1, b : 5, : 2, c : 3, : 1, d : 1, : 3, e : 4, : 2, f : 2, : 3;
 };
 
 } // namespace detail
@@ -70,15 +68,15 @@ public:
     }
 
     SURI_HOST_DEVICE View(detail::Unchecked, T* data, const Extent<N>& extent, const Extent<N>& strides,
-                          const detail::Space* space)
-        : data_(data), extent_(extent), strides_(strides), space_(space) {}
+                          const detail::Space* space, unsigned buffer = 0)
+        : mark_{buffer, 0, 0, 0, 0, 0, 0}, data_(data), extent_(extent), strides_(strides), space_(space) {}
 
     /// Adds const, or forgets that the last stride is 1.
     template <class U, Layout M,
               std::enable_if_t<std::is_convertible_v<U (*)[], T (*)[]> && (M == L || L == Layout::strided),
                                int> = 0>
     SURI_HOST_DEVICE View(const View<U, N, M>& other)
-        : View({}, other.data(), other.extent(), other.strides(), other.space()) {}
+        : View({}, other.data(), other.extent(), other.strides(), other.space(), other.mark_.buffer) {}
 
     // To and from std::span, recognised by its shape so that <span> need not be included.
 
@@ -154,7 +152,7 @@ public:
                          detail::fail_subview(offset.values, extent.values, extent_.values, N));
             skipped += offset[d] * stride(d);
         }
-        return {{}, extent.size() == 0 ? data_ : data_ + skipped, extent, strides_, space_};
+        return {{}, extent.size() == 0 ? data_ : data_ + skipped, extent, strides_, space_, mark_.buffer};
     }
 
     /// The view of one rank less in which dimension D is fixed at `at`: slice<0> is a row, slice<1> a column.
@@ -170,7 +168,7 @@ public:
             strides[d] = strides_[d < D ? d : d + 1];
         }
         return View<T, N - 1, D == N - 1 ? Layout::strided : L>{
-            {}, subview(offset, one_thick).data(), extent, strides, space_};
+            {}, subview(offset, one_thick).data(), extent, strides, space_, mark_.buffer};
     }
 
     /// The same contiguous elements under another shape.
@@ -180,10 +178,13 @@ public:
             detail::fail("cannot reshape a %s view of extent %s to %s",
                          contiguous() ? "contiguous" : "strided", detail::describe(extent_).c_str(),
                          detail::describe(extent).c_str());
-        return {{}, data_, extent, detail::row_major_strides(extent), space_};
+        return {{}, data_, extent, detail::row_major_strides(extent), space_, mark_.buffer};
     }
 
 private:
+    template <class, int, Layout>
+    friend class View;
+
     SURI_HOST_DEVICE bool has_valid_strides() const {
         Index bytes = 0;
         for (int d = 0; d < N; ++d) {
@@ -195,8 +196,8 @@ private:
         return L == Layout::strided || strides_[N - 1] == 1;
     }
 
-    // backend/cpu/separate_views.hpp relies on the order of these.
-    [[maybe_unused]] detail::ViewMark mark_{sizeof(T), N, std::is_const_v<T>, 0, 0, 0, 0};
+    // backend/cpu/separate_views.hpp relies on the order of these two.
+    detail::ViewMark mark_{};
     T* data_ = nullptr;
     Extent<N> extent_;
     Extent<N> strides_;

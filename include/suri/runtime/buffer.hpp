@@ -103,11 +103,10 @@ private:
 #ifdef SURI_CHECKS_HOST
         if (block_) space = detail::BufferWatcher::watch(pool.space, memory, block_->data, bytes, label);
 #endif
-        view_ = {{},
-                 block_ ? static_cast<T*>(block_->data) : nullptr,
-                 extent,
-                 detail::row_major_strides(extent),
-                 space};
+        // Two Buffers may rarely get the same number, which only costs speed.
+        view_ = {{},     block_ ? static_cast<T*>(block_->data) : nullptr,
+                 extent, detail::row_major_strides(extent),
+                 space,  static_cast<unsigned>(reinterpret_cast<std::size_t>(block_) >> 4) | 1U << 31};
     }
 
     View<T, N> view_;

@@ -11,6 +11,7 @@
     template <Operand X>                                                                                     \
     SURI_HOST_DEVICE SURI_INLINE void operator symbol## = (const X& operand) && {                            \
         place.update(*this, [](const auto& a, const auto& b) SURI_INLINED { return a symbol b; }, operand);  \
+        return place.load();                                                                                 \
     }                                                                                                        \
     template <Operand X>                                                                                     \
     SURI_HOST_DEVICE void operator symbol## = (const X&)& {                                                  \
@@ -40,6 +41,9 @@ public:
     SURI_HOST_DEVICE SURI_INLINE explicit Elements(const Place& where)
         : Simd<Value>(where.load()), place(where) {}
     Elements(const Elements&) = default;
+
+    /// For a template that deduces this type and returns a result in it.
+    SURI_HOST_DEVICE SURI_INLINE Elements(const Simd<Value>& value) : Simd<Value>(value), place{} {}
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
     SURI_HOST_DEVICE SURI_INLINE Simd<Value> operator=(const Elements& other) && { return assign(other); }

@@ -109,7 +109,10 @@ namespace suri::inline SURI_SIMD_ABI {
 /// have no lanes are passed as they are.
 template <class Function, class... X>
 SURI_FN SURI_INLINE auto per_lane(const Function& function, const X&... arguments) {
-    return detail::simd::call_for_live_lanes(function, detail::simd::spill(arguments)...);
+    if constexpr ((detail::HasLanes<X> || ...))
+        return detail::simd::call_for_live_lanes(function, detail::simd::spill(arguments)...);
+    else
+        return function(arguments...);
 }
 
 } // namespace suri::inline SURI_SIMD_ABI

@@ -21,7 +21,7 @@ struct HostExecutor {
         HostDriver& driver = host_driver_of(stream);
         Job::Chunk chunk = &run_elements<N, K>;
         if constexpr (may_separate_views<K> && !is_simd)
-            if (is_worth_separating(driver, grid.extent, grid.kernel)) chunk = &run_elements<N, K, true>;
+            if (has_separate_views(grid.kernel)) chunk = &run_elements<N, K, true>;
         if constexpr (N > 1 && !is_simd)
             if (grid.extent[N - 1] <= longest_short_row) chunk = &run_columns<N, K>;
         walk<lanes_of<K, is_simd>>(driver, grid.extent, chunk, &grid);
@@ -33,8 +33,7 @@ struct HostExecutor {
         HostDriver& driver = host_driver_of(stream);
         Job::Chunk chunk = &run_stores<false, V, Function>;
         if constexpr (may_separate_views<StoreGrid<V, Function>> && !is_simd)
-            if (is_worth_separating(driver, grid.out.extent(), grid))
-                chunk = &run_stores<false, V, Function, true>;
+            if (has_separate_views(grid)) chunk = &run_stores<false, V, Function, true>;
         if (can_stream(grid.out)) chunk = &run_stores<may_stream<V>, V, Function>;
         walk<lanes_of<Function, is_simd>>(driver, grid.out.extent(), chunk, &grid);
     }
@@ -64,12 +63,6 @@ struct HostExecutor {
     }
 
 private:
-    /// In a launch this small, comparing the Views could cost more than it gains.
-    template <int N, class K>
-    static bool is_worth_separating(HostDriver& driver, const Extent<N>& extent, const K& kernel) {
-        return extent.size() > 1024 && has_separate_views(kernel, driver.pool(Memory::device).space);
-    }
-
     /// Large planes are walked in bands, each through a slab of planes. A stencil then finds the rows of the
     /// planes before still in its core's cache, and a thread keeps to nearly the same memory as in row-major
     /// order.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
-// Tells the compiler that a kernel's Views do not overlap, after a launch has checked that this is so.
+// Tells the compiler that a kernel's Views are of different Buffers, after a launch has checked that this is
+// so.
 //
 // Left to itself, the compiler checks each pair of Views at the start of each row, and gives up if there are
 // many or if one is read at computed indices. `ivdep` would stop that, but it claims too much: compilers then
@@ -24,56 +25,26 @@ inline constexpr bool may_separate_views =
     std::is_trivially_copyable_v<K> && sizeof(K) >= 2 * sizeof(View<char>) &&
     sizeof(K) <= largest_local_copy && alignof(K) >= 8 && std::is_copy_constructible_v<K>;
 
-/// The memory that some Views cover. It reads them as bytes, and follows none of their pointers, since a View
-/// inside an empty std::optional holds rubbish.
-class ViewRanges {
-public:
-    explicit ViewRanges(const Space& of_buffers) : buffers_(reinterpret_cast<std::size_t>(&of_buffers)) {}
-
-    SURI_NOINLINE void add(const std::byte* view, std::size_t most_bytes) {
-        const auto word = [&](int number) {
-            std::size_t value = 0;
-            if (sizeof(ViewMark) + 8 * static_cast<std::size_t>(number) < most_bytes)
-                std::memcpy(&value, view + sizeof(ViewMark) + 8 * number, 8);
-            return value;
-        };
-        ViewMark mark;
-        std::memcpy(&mark, view, sizeof mark);
-        Range added{word(0), word(0) + mark.element_bytes, mark.is_const != 0};
-        for (int d = 0; d < mark.rank; ++d) {
-            const std::size_t extent = word(1 + d), stride = word(1 + mark.rank + d);
-            if (extent == 0) return;
-            added.end += (extent - 1) * stride * mark.element_bytes;
-        }
-        // Memory that no Buffer owns may be a variable that the kernel also uses by its name.
-        are_separate &= word(1 + 2 * mark.rank) == buffers_;
-        for (int r = 0; r < count_; ++r)
-            are_separate &= ranges_[r].end <= added.begin || added.end <= ranges_[r].begin ||
-                            (ranges_[r].is_const && added.is_const);
-        ranges_[count_++] = added;
+/// Whether each View is of another Buffer. Two of one Buffer may meet even if their elements do not, through
+/// a pointer from data(). Memory that no Buffer owns may be a variable that the kernel also uses by its name.
+SURI_NOINLINE inline bool are_different_buffers(const unsigned* buffers, int count) {
+    for (int i = 0; i < count; ++i) {
+        if (buffers[i] == 0) return false;
+        for (int j = 0; j < i; ++j)
+            if (buffers[i] == buffers[j]) return false;
     }
+    return true;
+}
 
-    bool are_separate = true;
-
-private:
-    struct Range {
-        std::size_t begin, end;
-        bool is_const;
-    };
-
-    std::size_t buffers_;
-    int count_ = 0;
-    Range ranges_[largest_local_copy / sizeof(View<char>)];
-};
-
-/// Whether all of the kernel's Views are of Buffers, and none overlaps one that may be written.
 template <class K>
-bool has_separate_views(const K& kernel, const Space& of_buffers) {
-    ViewRanges ranges{of_buffers};
+bool has_separate_views(const K& kernel) {
+    unsigned buffers[sizeof(K) / sizeof(View<char>)] = {};
+    int count = 0;
     detail::each_view_in(kernel, [&](std::size_t offset) SURI_INLINED {
-        ranges.add(reinterpret_cast<const std::byte*>(&kernel) + offset, sizeof(K) - offset);
+        std::memcpy(&buffers[count++], reinterpret_cast<const std::byte*>(&kernel) + offset,
+                    sizeof(ViewMark::buffer));
     });
-    return ranges.are_separate;
+    return count > 1 && are_different_buffers(buffers, count);
 }
 
 __attribute__((malloc, noinline)) inline void* as_new_object(void* data) noexcept {
