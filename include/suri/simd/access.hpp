@@ -9,7 +9,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define SURI_UPDATE(symbol)                                                                                  \
     template <Operand X>                                                                                     \
-    SURI_HOST_DEVICE SURI_INLINE void operator symbol## = (const X& operand) && {                            \
+    SURI_HOST_DEVICE SURI_INLINE Simd<Value> operator symbol## = (const X& operand) && {                     \
         place.update(*this, [](const auto& a, const auto& b) SURI_INLINED { return a symbol b; }, operand);  \
         return place.load();                                                                                 \
     }                                                                                                        \
