@@ -59,7 +59,8 @@ struct HostReduction {
     template <int... Outer>
     SURI_INLINE T reduce_stretch(const Function& f, [[maybe_unused]] const Extent<N>& row, Index& x,
                                  Index last, std::integer_sequence<int, Outer...>) const {
-        require_no_truncation<T, decltype(detail::call_for_one(f, x, row[Outer]...))>();
+        using Last = std::conditional_t<takes_lanes<Function, N>, LaneGroup, Index>;
+        require_no_truncation<T, LaneType<std::remove_cvref_t<decltype(f(row[Outer]..., Last{}))>>>();
         alignas(larger<std::size_t>(64, alignof(T))) RawArray<T, tile> values;
         if constexpr (lanes > 1) {
             if (last - x >= lanes) {

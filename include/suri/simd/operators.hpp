@@ -71,11 +71,12 @@ SURI_HOST_DEVICE SURI_INLINE V safe_divisor(V divisor) {
 
 } // namespace suri::inline SURI_ABI::detail::simd::inline SURI_SIMD_KIND
 
+// Return types are deduced, since clang 15 works one out before it checks the constraints.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define SURI_OPERATOR(symbol, Result, T, is_excluded, expression)                                            \
     template <class A, class B>                                                                              \
         requires detail::simd::SomeHaveLanes<A, B> && (!(is_excluded))                                       \
-    SURI_HOST_DEVICE SURI_INLINE Result<T> operator symbol(const A& left, const B& right) {                  \
+    SURI_HOST_DEVICE SURI_INLINE auto operator symbol(const A& left, const B& right) {                       \
         return detail::simd::by_register<Result<T>>([](auto a, auto b) SURI_INLINED { return expression; },  \
                                                     detail::simd::as<Simd<T>>(left),                         \
                                                     detail::simd::as<Simd<T>>(right));                       \
@@ -92,8 +93,7 @@ SURI_HOST_DEVICE SURI_INLINE V safe_divisor(V divisor) {
 #define SURI_LOGIC(symbol, expression)                                                                       \
     template <class A, class B>                                                                              \
         requires detail::simd::Conditions<A, B>                                                              \
-    SURI_HOST_DEVICE SURI_INLINE detail::simd::MaskAmong<A, B> operator symbol(const A& left,                \
-                                                                               const B& right) {             \
+    SURI_HOST_DEVICE SURI_INLINE auto operator symbol(const A& left, const B& right) {                       \
         using M = detail::simd::MaskAmong<A, B>;                                                             \
         return detail::simd::by_register<M>([](auto a, auto b) SURI_INLINED { return expression; },          \
                                             detail::simd::as<M>(left), detail::simd::as<M>(right));          \
@@ -176,17 +176,17 @@ SURI_HOST_DEVICE SURI_INLINE SimdIndex operator-(A index, B offset) {
 }
 
 template <detail::HasLanes A>
-SURI_HOST_DEVICE SURI_INLINE Simd<SURI_LEFT> operator+(const A& x) {
+SURI_HOST_DEVICE SURI_INLINE auto operator+(const A& x) {
     return Simd<SURI_LEFT>(x);
 }
 
 template <detail::HasLanes A>
-SURI_HOST_DEVICE SURI_INLINE Simd<SURI_LEFT> operator-(const A& x) {
+SURI_HOST_DEVICE SURI_INLINE auto operator-(const A& x) {
     return detail::simd::by_register<Simd<SURI_LEFT>>([](auto a) SURI_INLINED { return -a; }, +x);
 }
 
 template <detail::HasLanes A>
-SURI_HOST_DEVICE SURI_INLINE Simd<SURI_LEFT> operator~(const A& x) {
+SURI_HOST_DEVICE SURI_INLINE auto operator~(const A& x) {
     static_assert(!detail::simd::IsMask<A>, "write !mask for the opposite of a Mask");
     return detail::simd::by_register<Simd<SURI_LEFT>>([](auto a) SURI_INLINED { return ~a; }, +x);
 }
