@@ -48,6 +48,7 @@ double fastest(const Times& times, const std::string& peer) {
 std::vector<double> ratios_of(const Times& times) {
     const double written = times.at("as written"), simd = times.at("SIMD");
     std::vector<double> ratios;
+    ratios.reserve(2 * compared_as_written + 1);
     for (int p = 0; p < compared_as_written; ++p)
         ratios.push_back(times.count(peers[p]) != 0 ? times.at(peers[p]) / written : NAN);
     for (int p = 0; p < compared_as_written; ++p)

@@ -32,8 +32,10 @@ struct Arithmetic {
         const SimdLike<I, double> y = b;
         x += 2, x *= -x;
         out(0, i) = x * y - 0.5 * a + SimdLike<I, double>(i);
+        // NOLINTBEGIN(bugprone-integer-division)
         out(1, i) = a / (b + 1) + a % 7 + (a << 3 ^ b >> 1) + (~a & 12) + (b | 5);
         out(2, i) = SimdLike<I, double>(SimdLike<I, int>(x) + (2 * i - n) / 3);
+        // NOLINTEND(bugprone-integer-division)
         out(3, i) = SimdLike<I, double>(SimdLike<I, float>(SimdLike<I, unsigned char>(a * 5))) +
                     SimdLike<I, short>(y) + SimdLike<I, float>(i - 5);
         out(4, i) = suri::clamp(a, 10, 40) + 1.0 * (suri::min)(x, -9.f) + suri::abs(a - b);

@@ -13,7 +13,7 @@ using Cpu = suri::Queue<suri::Threads>;
 
 constexpr Index n = 5000;
 
-SURI_GLOBAL(int[n], shared_table);
+SURI_GLOBAL(int[n], SharedTable);
 
 /// `launch(x, y)` must leave x[i] = i + 1, and y[i] = 2 i + 1.
 template <class Launch>
@@ -66,9 +66,9 @@ TEST_CASE("a pointer, a reference or a global may alias separate Views") {
         queue.for_each(n, [=](Index i) { y[i] = around_increment(x, global_view, i); });
     });
     check_reads_back([](const Cpu& queue, View<int> start, View<int> y) {
-        const View<int> x = shared_table::view(queue);
+        const View<int> x = SharedTable::view(queue);
         queue.copy(start, x);
-        queue.for_each(n, [=](Index i) { y[i] = around_increment(x, shared_table::get(), i); });
+        queue.for_each(n, [=](Index i) { y[i] = around_increment(x, SharedTable::get(), i); });
     });
 }
 

@@ -112,6 +112,7 @@ struct Triangles {
 
     static auto make(auto& arrays, Index n) {
         std::vector<int> near;
+        near.reserve(static_cast<std::size_t>(3 * n));
         for (Index k = 0; k < 3 * n; ++k) near.push_back(static_cast<int>((k % n + scrambled(k) % 300) % n));
         const auto in = [&] { return arrays.template input<double>(Extent{n}); };
         return Problem{Extent{n},

@@ -53,6 +53,7 @@ struct NeighbourForces {
 
     static auto make(auto& arrays, Index n) {
         std::vector<int> near;
+        near.reserve(static_cast<std::size_t>(48 * n));
         for (Index k = 0; k < 48 * n; ++k) near.push_back(static_cast<int>((k % n + scrambled(k) % 512) % n));
         const auto in = [&] { return arrays.template input<float>(Extent{n}); };
         return Problem{Extent{n}, NeighbourForces{in(), in(), in(), arrays.holding(Extent{48, n}, near),

@@ -77,7 +77,7 @@ private:
         static_assert(
             !std::is_integral_v<Value> || !std::is_floating_point_v<LaneType<X>>,
             "storing this in a View of integers would cut off fractions: cast it, as in Simd<int>(x)");
-        const Simd<Value> converted(value);
+        Simd<Value> converted(value); // NOLINT(performance-unnecessary-copy-initialization)
         place.store(converted);
         return converted;
     }
@@ -171,7 +171,7 @@ SURI_HOST_DEVICE SURI_INLINE Index plain_index(const X& index) {
 
 template <class Last>
 SURI_HOST_DEVICE SURI_INLINE const Last& last_of(const Last& last) {
-    return last;
+    return last; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 template <class First, class... Rest>

@@ -71,8 +71,8 @@ SURI_HOST_DEVICE SURI_INLINE Simd<T> evaluate_angle(const OfAngle& of_angle, con
     } else {
         const auto is_moderate = by_register<Mask<T>>(
             [](auto a) SURI_INLINED { return math::magnitude(a) <= math::largest_angle<T>; }, x);
-        const auto usual = by_register<Simd<T>>([&](auto a) SURI_INLINED { return of_angle(math::Angle{a}); },
-                                                select(is_moderate, x, T{}));
+        auto usual = by_register<Simd<T>>([&](auto a) SURI_INLINED { return of_angle(math::Angle{a}); },
+                                          select(is_moderate, x, T{}));
         if (__builtin_expect(all(is_moderate), 1)) return usual;
         return select(is_moderate, usual, simd::lane_by_lane<T>(on_number, Spilled<T>{x}));
     }

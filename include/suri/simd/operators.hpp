@@ -211,14 +211,14 @@ SURI_HOST_DEVICE SURI_INLINE decltype(auto) operator--(A&& x) {
 
 template <detail::simd::Steppable A>
 SURI_HOST_DEVICE SURI_INLINE auto operator++(A&& x, int) {
-    const auto before = x;
+    auto before = x;
     static_cast<A&&>(x) += 1;
     return before;
 }
 
 template <detail::simd::Steppable A>
 SURI_HOST_DEVICE SURI_INLINE auto operator--(A&& x, int) {
-    const auto before = x;
+    auto before = x;
     static_cast<A&&>(x) -= 1;
     return before;
 }

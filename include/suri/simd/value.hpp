@@ -63,6 +63,7 @@ struct Registers<R, Count, std::integer_sequence<int, Each...>> {
     SURI_HOST_DEVICE SURI_INLINE constexpr Registers() : at{} {}
     SURI_HOST_DEVICE SURI_INLINE Registers(const Registers& other) : at{other.at[Each]...} {}
 
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
     SURI_HOST_DEVICE SURI_INLINE Registers& operator=(const Registers& other) {
         ((at[Each] = other.at[Each]), ...);
         return *this;

@@ -20,6 +20,7 @@
 
 namespace suri::inline SURI_ABI::detail::simd {
 
+// NOLINTBEGIN(bugprone-branch-clone): it takes all assembly for the same
 struct X86 : Portable {
     template <class V>
     static constexpr std::size_t lane_bytes = sizeof(ScalarOf<V>);
@@ -255,6 +256,7 @@ private:
 #endif
     }
 };
+// NOLINTEND(bugprone-branch-clone)
 
 } // namespace suri::inline SURI_ABI::detail::simd
 
