@@ -10,13 +10,10 @@ else()
   list(REMOVE_DUPLICATES suri_devices)
 endif()
 
-# Once here, so that the directories below need not each find the compiler again.
-if(PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR SURI_BUILD_EXAMPLES OR SURI_BUILD_BENCHMARKS))
-  if("cuda" IN_LIST suri_devices)
-    _suri_enable_language(CUDA)
-  elseif("hip" IN_LIST suri_devices AND NOT CMAKE_CXX_COMPILER MATCHES "hipcc[^/]*$")
-    _suri_enable_language(HIP)
-  endif()
+# The benchmarks have CUDA files of their own.
+if(SURI_BUILD_BENCHMARKS AND "cuda" IN_LIST suri_devices)
+  _suri_enable_language(CUDA)
+  _suri_restore_language(CUDA)
 endif()
 
 function(suri_own_warnings target)

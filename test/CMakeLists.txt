@@ -146,6 +146,16 @@ foreach(device IN LISTS suri_devices)
     suri_own_warnings(plain_compiler)
     target_link_libraries(gpu_tests PRIVATE test_main plain_compiler)
     suri_test_on(${device} gpu gpu_tests)
+    if(NOT suri_gpu_only AND NOT CMAKE_CXX_COMPILER MATCHES "hipcc[^/]*$" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      # A user's project whose only language is C++.
+      string(TOUPPER ${device} language)
+      list(GET CMAKE_${language}_ARCHITECTURES 0 architecture)
+      foreach(route IN ITEMS package git subdirectory)
+        suri_expect(consumer.${route}.${device} passes "consumer works" ${CMAKE_COMMAND} -DROUTE=${route} -DSOURCE=${PROJECT_SOURCE_DIR}
+                    -DCOMPILER=${CMAKE_CXX_COMPILER} -DBACKEND=${device} -DOPTIONS=-DCMAKE_${language}_ARCHITECTURES=${architecture}
+                    -P ${CMAKE_CURRENT_SOURCE_DIR}/build/consumer.cmake)
+      endforeach()
+    endif()
   endif()
 endforeach()
 

@@ -3,6 +3,7 @@
 #   SOURCE    the checkout
 #   COMPILER  the C++ compiler
 #   BACKEND   one more back end (default omp2_gridblock)
+#   OPTIONS   more for CMake
 if(NOT BACKEND)
   set(BACKEND omp2_gridblock)
 endif()
@@ -55,7 +56,8 @@ elseif(ROUTE STREQUAL "git")
   set(origin "file://${origin}")
 endif()
 
-run(${configure} -S "${work}/consumer" -B "${work}/build" "-DORIGIN=${origin}" -DSURI_BACKENDS=${BACKEND})
+run(${configure} -S "${work}/consumer" -B "${work}/build" "-DORIGIN=${origin}" -DSURI_BACKENDS=${BACKEND}
+    "-DCMAKE_CXX_FLAGS=-DANSWER=42 -fno-math-errno" ${OPTIONS})
 run(${CMAKE_COMMAND} --build "${work}/build")
 expect("^42 with ${BACKEND}" "${work}/build/with_all")
 expect("^42 with threads" "${work}/build/with_threads")
