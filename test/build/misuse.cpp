@@ -30,6 +30,8 @@ int main() {
     queue.for_each(8, [=] SURI_FN(Index) { static_cast<void>(line.size()); });
 #elif defined(MISUSE_truncating_sum)
     suri::reduce(queue, line, 0);
+#elif defined(MISUSE_narrowing_sum)
+    suri::reduce(queue, suri::Buffer<long long>{queue, 8}, 0);
 #elif defined(MISUSE_simd_branch)
     queue.for_each(4, [=] SURI_FN(SimdIndex i) {
         if (view(0, i) > 0) view(0, i) = 0;

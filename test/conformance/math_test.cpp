@@ -174,6 +174,23 @@ TEST_CASE("complex numbers agree with std::complex, and share its layout") {
     }
 }
 
+TEST_CASE("complex functions hold at the edges of their range") {
+    using Z = suri::Complex<double>;
+    const Queue queue;
+    Buffer<Z> out{queue, 3};
+    queue.for_each(
+        1,
+        [] SURI_FN(Index, View<Z> to, double zero) {
+            to[0] = suri::exp(Z{710 + zero}), to[1] = suri::log(Z{1 + zero, 1e-9}),
+            to[2] = suri::pow(Z{zero}, -1.0);
+        },
+        out, 0.0);
+    const auto found = download(queue, out);
+    CHECK((std::isinf(found[0].real()) && found[0].imag() == 0));
+    CHECK(std::abs(found[1].real() / 5e-19 - 1) < 1e-12);
+    CHECK(std::isinf(found[2].real()));
+}
+
 TEST_CASE("Philox gives Random123's known answers") {
     const Queue queue;
     const std::vector<std::uint32_t> inputs{

@@ -8,6 +8,29 @@
 namespace suri::inline SURI_ABI {
 namespace detail {
 
+/// a < b for integers of any signs.
+template <class A, class B>
+SURI_HOST_DEVICE SURI_INLINE bool is_below(A a, B b) {
+    const bool a_is_negative = std::is_signed_v<A> && static_cast<std::int64_t>(a) < 0,
+               b_is_negative = std::is_signed_v<B> && static_cast<std::int64_t>(b) < 0;
+    return a_is_negative != b_is_negative ? a_is_negative
+                                          : static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b);
+}
+
+/// part * factor / whole, rounded down, for part < whole. The product may need 128 bits.
+SURI_HOST_DEVICE SURI_INLINE std::uint64_t scaled(std::uint64_t part, std::uint64_t factor,
+                                                  std::uint64_t whole) {
+    std::uint64_t high = (part | factor) >> 32 == 0 ? 0 : suri::mul_hi(part, factor), low = part * factor;
+    if (high == 0) return low / whole;
+    for (int bit = 0; bit < 64; ++bit) { // long division, whose quotient moves into `low`
+        const bool carries = high >> 63 != 0;
+        high = high << 1 | low >> 63;
+        low <<= 1;
+        if (carries || high >= whole) high -= whole, low |= 1;
+    }
+    return low;
+}
+
 struct KeyIsBin {
     template <class T>
     SURI_HOST_DEVICE SURI_INLINE T operator()(T key) const {
@@ -127,13 +150,24 @@ void count_with(QueueState& queue, H kernel, const Label& label) {
 /// Gives the bin of a value among `count` equal ones that cover [least, most), and -1 for any other, or NaN.
 template <class T>
 struct EvenBins {
-    SURI_HOST_DEVICE SURI_INLINE Index operator()(T value) const {
-        using Real = std::conditional_t<std::is_floating_point_v<T>, T, double>;
-        if (!(value >= least && value < most)) return -1;
-        const Real offset = static_cast<Real>(value) - static_cast<Real>(least);
-        return detail::smaller(static_cast<Index>(offset * static_cast<Real>(count) /
-                                                  (static_cast<Real>(most) - static_cast<Real>(least))),
-                               count - 1);
+    template <class Value>
+    SURI_HOST_DEVICE SURI_INLINE Index operator()(Value value) const {
+        if constexpr (std::is_integral_v<T> && std::is_integral_v<Value>) {
+            if (count < 1 || detail::is_below(value, least) || !detail::is_below(value, most)) return -1;
+            using Bits = std::uint64_t; // in which the differences are right whatever the signs
+            return static_cast<Index>(detail::scaled(static_cast<Bits>(value) - static_cast<Bits>(least),
+                                                     static_cast<Bits>(count),
+                                                     static_cast<Bits>(most) - static_cast<Bits>(least)));
+        } else {
+            const auto x = static_cast<double>(value), low = static_cast<double>(least),
+                       high = static_cast<double>(most);
+            if (!(x >= low && x < high)) return -1;
+            // A power of two keeps the widest ranges from overflowing, and changes no digit.
+            const double unit = high > 0x1p900 || low < -0x1p900 ? 0x1p-100 : 1;
+            const double place =
+                (x * unit - low * unit) * static_cast<double>(count) / (high * unit - low * unit);
+            return detail::smaller(static_cast<Index>(place), count - 1);
+        }
     }
 
     T least, most;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 // A stable merge sort made of element kernels, so that it runs on any device. Each element of a launch is a
-// tile of the output, which finds its inputs by a binary search; even the last merge thus uses every thread.
+// tile of the output, which finds its inputs by binary searches; even the last merge thus uses every thread.
 #pragma once
 
 #include <suri/algorithm/sort_items.hpp>
@@ -22,18 +22,20 @@ struct MergePass {
 
     /// Writes to[begin, end), which lies within one pair of runs.
     SURI_FN SURI_INLINE void merge(Index begin, Index end) const {
-        const Index size = from.keys.size(), pair = begin & ~(2 * run - 1);
-        const Index middle = smaller(pair + run, size), last = smaller(middle + run, size);
-        // Of the outputs before `begin`, the left run gave those before `left`.
-        Index left = larger(pair, begin - (last - middle));
-        for (Index high = smaller(begin, middle); left < high;) {
-            const Index probe = left + (high - left) / 2;
-            if (less(from.keys[middle + (begin - 1 - probe)], from.keys[probe]))
-                high = probe;
+        const Index pair = begin & ~(2 * run - 1), pair_middle = smaller(pair + run, from.keys.size());
+        // The outputs from `first` on come from [left, middle) and [right, last). Halving that range until it
+        // is this tile makes all tiles agree on who takes which input, whatever `less` answers.
+        Index first = pair, left = pair, middle = pair_middle, right = pair_middle,
+              last = smaller(pair_middle + run, from.keys.size());
+        for (Index half = run; half >= tile; half /= 2) {
+            if (half >= (middle - left) + (last - right)) continue;
+            const Index taken = taken_from_left(left, middle, right, last, half);
+            if (begin < first + half)
+                middle = left + taken, last = right + (half - taken);
             else
-                left = probe + 1;
+                first += half, left += taken, right += half - taken;
         }
-        Index right = middle + (begin - left), place = begin;
+        Index place = begin;
         for (; place < end && left < middle && right < last; ++place) {
             const Index takes_right = less(from.keys[right], from.keys[left]) ? 1 : 0;
             to.set(place, from,
@@ -44,6 +46,20 @@ struct MergePass {
         }
         for (Index rest = left < middle ? left : right; place < end; ++place, ++rest)
             to.set(place, from, rest);
+    }
+
+    /// How many of the first `count` outputs come from the left run.
+    SURI_FN SURI_INLINE Index taken_from_left(Index left, Index middle, Index right, Index last,
+                                              Index count) const {
+        Index low = larger<Index>(0, count - (last - right));
+        for (Index high = smaller(count, middle - left); low < high;) {
+            const Index probe = low + (high - low) / 2;
+            if (less(from.keys[right + (count - 1 - probe)], from.keys[left + probe]))
+                high = probe;
+            else
+                low = probe + 1;
+        }
+        return low;
     }
 
     enum : Index { first_run = 8 };
@@ -58,7 +74,7 @@ template <class E, class Items, class Less>
 void merge_sort(QueueState& queue, const Items& items, const Items& spare, const Less& less,
                 const Label& label) {
     using Pass = MergePass<Items, Less>;
-    const Index size = items.keys.size(), tile = E::on_host ? 1024 : Index{Pass::first_run};
+    const Index size = items.keys.size(), tile = E::on_host ? 1024 : 64;
     const auto launch = [&](const Items& from, const Items& to, Index run) {
         launch_elements<E>(queue, launch_size(Extent{divide_up(size, tile)}, label),
                            detail::bind(Pass{from, to, run, tile, less}));

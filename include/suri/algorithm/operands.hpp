@@ -41,7 +41,7 @@ auto as_line(const V& view) {
 
 template <class In, class Out>
 void require_separate(const char* algorithm, const In& in, const Out& out) {
-    if (overlap(in, out))
+    if (detail::overlap(in, out))
         fail("in %s, the views of extent %s and %s overlap", algorithm, describe(in.extent()).c_str(),
              describe(out.extent()).c_str());
 }
@@ -84,11 +84,15 @@ struct ElementOf {
     V view;
 };
 
-/// Stops the classic mistake of summing floats into the int that `0` is.
+/// Stops the classic mistake of summing floats or 64-bit counts into the int that `0` is.
 template <class T, class Value>
 SURI_HOST_DEVICE constexpr void require_no_truncation() {
     static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Value>),
                   "the initial value sets the result's type, and this one would truncate: write 0.0 or 0.f");
+    static_assert(!(std::is_arithmetic_v<T> && std::is_arithmetic_v<Value> &&
+                    std::is_integral_v<T> == std::is_integral_v<Value> && sizeof(T) < sizeof(Value)),
+                  "the initial value sets the result's type, and this one is narrower than the values: write "
+                  "0LL or 0.0, or cast the values");
 }
 
 template <class T, class Value>

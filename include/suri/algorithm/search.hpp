@@ -63,11 +63,19 @@ struct OneIf {
     Predicate predicate;
 };
 
-template <class T>
+template <class Value>
 struct EqualTo {
-    SURI_HOST_DEVICE bool operator()(const T& other) const { return other == value; }
+    template <class T>
+    SURI_HOST_DEVICE bool operator()(const T& element) const {
+        if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<Value>) {
+            using Common = decltype(element + value);
+            return static_cast<Common>(element) == static_cast<Common>(value);
+        } else {
+            return element == value;
+        }
+    }
 
-    T value;
+    Value value;
 };
 
 } // namespace detail
@@ -91,9 +99,13 @@ Index count_if(const Queue<B>& queue, const In& in, Predicate predicate, const L
                                   label);
 }
 
-template <class B, class In, class = detail::ThisCompiler>
-Index count(const Queue<B>& queue, const In& in, const detail::ValueOf<In>& value, const Label& label = {}) {
-    return suri::count_if(queue, in, detail::EqualTo<detail::ValueOf<In>>{value}, label);
+/// Compares as `element == value` does. A number is not converted to the elements' type first.
+template <class B, class In, class Value = detail::ValueOf<In>, class = detail::ThisCompiler>
+Index count(const Queue<B>& queue, const In& in, const Value& value, const Label& label = {}) {
+    using T = detail::ValueOf<In>;
+    using Kept = std::conditional_t<std::is_arithmetic_v<T> && std::is_arithmetic_v<Value>, Value, T>;
+    const Kept& kept = value;
+    return suri::count_if(queue, in, detail::EqualTo<Kept>{kept}, label);
 }
 
 } // namespace suri::inline SURI_ABI

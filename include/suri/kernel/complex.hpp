@@ -154,19 +154,30 @@ SURI_HOST_DEVICE SURI_INLINE auto polar(const Radius& radius, const Angle& angle
 
 template <class T>
 SURI_HOST_DEVICE SURI_INLINE Complex<T> exp(Complex<T> z) {
-    return polar(exp(z.real()), z.imag());
+    // In two halves, since the radius may overflow where a part does not. A real number stays real.
+    const T half = exp(z.real() / 2);
+    const Complex<T> turn = polar(T{1}, z.imag());
+    const auto is_real = z.imag() == 0;
+    const T scale = select(is_real, T{1}, half);
+    return {select(is_real, exp(z.real()), turn.real() * half * half), turn.imag() * scale * scale};
 }
 
 template <class T>
 SURI_HOST_DEVICE SURI_INLINE Complex<T> log(Complex<T> z) {
-    return {log(abs(z)), arg(z)};
+    // Near the unit circle, the norm's excess over 1 has digits that the norm itself loses.
+    const T radius = abs(z);
+    const auto is_near_one = radius > T{0.5f} && radius < T{2};
+    const T most = select(is_near_one, fmax(fabs(z.real()), fabs(z.imag())), T{1}),
+            least = select(is_near_one, fmin(fabs(z.real()), fabs(z.imag())), T{0});
+    return {select(is_near_one, log1p((most - 1) * (most + 1) + least * least) / 2, log(radius)), arg(z)};
 }
 
 template <class T>
 SURI_HOST_DEVICE SURI_INLINE Complex<T> pow(Complex<T> z, std::type_identity_t<Complex<T>> power) {
     const auto is_zero = z == Complex<T>{};
     const Complex<T> usual = exp(power * log(Complex<T>{select(is_zero, T{1}, z.real()), z.imag()}));
-    return select(is_zero, Complex<T>{select(power == Complex<T>{}, T{1}, T{0})}, usual);
+    const T of_zero = select(power.real() < 0, T(HUGE_VALF), select(power == Complex<T>{}, T{1}, T{0}));
+    return select(is_zero, Complex<T>{of_zero}, usual);
 }
 
 template <class T>

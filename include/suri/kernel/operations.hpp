@@ -12,6 +12,15 @@ namespace detail {
 /// A user's matrix or string may well have an operator that does not commute.
 struct CommutesOnNumbers {};
 
+/// `b` if it is better, or if `a` is a NaN. T may also be a register of numbers.
+template <class Condition, class T>
+SURI_HOST_DEVICE constexpr T prefer_second(const Condition& is_better, const T& a, const T& b) {
+    if constexpr (std::is_class_v<T> || std::is_union_v<T>)
+        return is_better ? b : a;
+    else
+        return (is_better | (a != a)) ? b : a; // NOLINT(misc-redundant-expression)
+}
+
 } // namespace detail
 
 struct Plus : detail::CommutesOnNumbers {
@@ -28,17 +37,18 @@ struct Multiplies : detail::CommutesOnNumbers {
     }
 };
 
+/// Min and Max pass over NaN, as the atomics and min_element do.
 struct Min : detail::CommutesOnNumbers {
     template <class T>
     SURI_HOST_DEVICE constexpr T operator()(const T& a, const T& b) const {
-        return detail::smaller(a, b);
+        return detail::prefer_second(b < a, a, b);
     }
 };
 
 struct Max : detail::CommutesOnNumbers {
     template <class T>
     SURI_HOST_DEVICE constexpr T operator()(const T& a, const T& b) const {
-        return detail::larger(a, b);
+        return detail::prefer_second(a < b, a, b);
     }
 };
 
