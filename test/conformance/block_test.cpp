@@ -136,3 +136,31 @@ TEST_CASE("too large a block or shared memory is refused at the call") {
         {"33 x 32", "1024"});
     CHECK_SAME(download(queue, out), std::vector<int>(100, 0));
 }
+
+namespace {
+
+struct alignas(1024) Tile {
+    int values[256];
+};
+
+} // namespace
+
+TEST_CASE("shared memory has its type's alignment, however strict") {
+    const Queue queue;
+    auto out = filled(queue, 3, std::size_t{1});
+    queue.for_each_block<1>(
+        1,
+        [] SURI_FN(suri::Block<1> block, char& letter, Tile& fixed, View<char> odd, View<Tile> sized,
+                   View<int> after, View<std::size_t> to) {
+            block.once([&] {
+                letter = odd[2] = 1, after[0] = 1;
+                for (int i = 0; i < 256; ++i) fixed.values[i] = sized[0].values[i] = sized[1].values[i] = -1;
+                to[0] = reinterpret_cast<std::size_t>(&fixed);
+                to[1] = reinterpret_cast<std::size_t>(sized.data());
+                to[2] = letter + odd[2] + after[0] == 3 ? 0 : 1;
+            });
+        },
+        suri::shared<char>(), suri::shared<Tile>(), suri::shared<char>(3), suri::shared<Tile>(2),
+        suri::shared<int>(1), out);
+    for (const std::size_t found : download(queue, out)) CHECK(found % 1024 == 0);
+}

@@ -29,7 +29,17 @@ template <class T>
 constexpr void check_shared_type() {
     static_assert(std::is_trivially_copyable_v<T>,
                   "shared memory holds trivially copyable types, and leaves them uninitialised");
-    static_assert(alignof(T) <= shared_alignment, "shared memory can be aligned to at most 128 bytes");
+}
+
+/// The room that a T needs to move up to its alignment, where that is stricter than shared memory's.
+template <class T>
+inline constexpr Index shared_slack = larger<Index>(alignof(T), shared_alignment) - shared_alignment;
+
+template <class T>
+SURI_HOST_DEVICE SURI_INLINE T* shared_place(std::byte* start) {
+    if constexpr (shared_slack<T> != 0)
+        start += (0 - reinterpret_cast<std::size_t>(start)) & (alignof(T) - 1);
+    return reinterpret_cast<T*>(start);
 }
 
 } // namespace detail
@@ -96,12 +106,12 @@ struct Argument {
 template <class T>
 struct Argument<SharedObject<T>> {
     using Parameter = T&;
-    static constexpr Index fixed_bytes = round_up(sizeof(T), shared_alignment);
+    static constexpr Index fixed_bytes = round_up(sizeof(T), shared_alignment) + shared_slack<T>;
     static constexpr bool is_shared = true;
 
     void prepare(const Driver&, int, Index&) const {}
     SURI_HOST_DEVICE SURI_INLINE T& get(SharedMemory memory, Index offset) const {
-        return *reinterpret_cast<T*>(memory.fixed + offset);
+        return *detail::shared_place<T>(memory.fixed + offset);
     }
 
     SharedObject<T> value;
@@ -114,12 +124,13 @@ struct Argument<SharedArray<T>> {
     static constexpr bool is_shared = true;
 
     void prepare(const Driver&, int, Index& sized_bytes) {
-        value.offset = round_up(sized_bytes, larger<Index>(alignof(T), 16));
-        sized_bytes = smaller(value.offset + checked_size("shared memory", Extent{value.count}, sizeof(T)),
+        value.offset = round_up(sized_bytes, larger<Index>(Index{alignof(T)} - shared_slack<T>, 16));
+        sized_bytes = smaller(value.offset + shared_slack<T> +
+                                  checked_size("shared memory", Extent{value.count}, sizeof(T)),
                               max_count - shared_alignment);
     }
     SURI_HOST_DEVICE SURI_INLINE View<T> get(SharedMemory memory, Index) const {
-        return {{}, reinterpret_cast<T*>(memory.sized + value.offset), value.count, 1, nullptr};
+        return {{}, detail::shared_place<T>(memory.sized + value.offset), value.count, 1, nullptr};
     }
 
     SharedArray<T> value;
