@@ -5,33 +5,27 @@
 #include <suri/runtime/backlog.hpp>
 #include <suri/suri.hpp>
 
-#include <algorithm>
+#include <map>
 #include <memory>
 #include <vector>
 
 namespace suri::inline SURI_ABI {
 namespace detail {
 
-class GraphState final : public Recorder {
+/// Queued replays share it, so it outlives a Graph that dies in a task before them.
+class GraphState final : public Counted, public Recorder {
 public:
     explicit GraphState(QueueState& own_queue) : Recorder(own_queue) {}
 
-    ~GraphState() {
-        queue.finish(last_replay_.load());
-        native_ = nullptr;
-        for (; steps_.front(); steps_.pop())
-            if (const Work& step = steps_.front()->work; step.destroy) step.destroy(step.closure);
-        for (Allocation* block : blocks_) block->pool->release(block);
-    }
-
     template <class Body>
     void record(Body& body) {
-        if (current) fail("a graph cannot be recorded while another is");
+        if (this_thread().recorder) fail("a graph cannot be recorded while another is");
         struct Recording {
-            explicit Recording(Recorder* recorder) { current = recorder; }
-            ~Recording() { current = nullptr; }
+            explicit Recording(Recorder* recorder) { this_thread().recorder = recorder; }
+            ~Recording() { this_thread().recorder = nullptr; }
         } const recording{this};
         body();
+        release_blocks(false);
         if (has_refused) fail("a graph is incomplete, since a call was refused while it was recorded");
         // The device's own graph is captured from the list, so the queue's stream stays free for other
         // threads.
@@ -41,15 +35,27 @@ public:
     }
 
     void replay(const Label& label) {
-        if (current && &current->queue == &queue) current->refuse("replaying a graph");
-        auto run = [this](Stream& stream) { native_ ? native_->launch(stream) : run_steps(stream); };
+        queue.refuse_if_recording("replaying a graph");
+        auto run = [self = SharedHandle<GraphState>{this}](Stream& stream) {
+            self->native_ ? self->native_->launch(stream) : self->run_steps(stream);
+        };
         const Ticket ticket = queue.submit(Work::of(run, {label, "graph"}));
         for (Ticket last = last_replay_.load();
              last < ticket && !last_replay_.compare_exchange_strong(last, ticket);) {
         }
     }
 
+    void finish_replays() const { queue.finish(last_replay_.load()); }
+
 private:
+    ~GraphState() override {
+        if (native_) finish_replays();
+        native_ = nullptr;
+        for (; steps_.front(); steps_.pop())
+            if (const Work& step = steps_.front()->work; step.destroy) step.destroy(step.closure);
+        release_blocks(true);
+    }
+
     void add(const Work& work) override {
         if (work.kind == WorkKind::host) refuse("a host task, or a copy that this device cannot do itself,");
         keep_memory_of(work);
@@ -59,17 +65,25 @@ private:
     /// Nothing says which Views a lambda has captured, so every word that points into a Buffer keeps it
     /// alive.
     void keep_memory_of(const Work& work) {
-        std::vector<std::uintptr_t> words(work.size / sizeof(std::uintptr_t));
-        if (!words.empty()) std::memcpy(words.data(), work.closure, words.size() * sizeof words[0]);
-        std::sort(words.begin(), words.end());
-        MemoryPool::for_each_live([&](Allocation& block) {
-            const auto start = reinterpret_cast<std::uintptr_t>(block.data);
-            const auto word = std::lower_bound(words.begin(), words.end(), start);
-            if (word == words.end() || *word - start >= static_cast<std::uintptr_t>(block.bytes) ||
-                std::find(blocks_.begin(), blocks_.end(), &block) != blocks_.end())
-                return;
-            blocks_.push_back(&block);
-            ++block.owners;
+        latest_birth_ = MemoryPool::for_each_born_after(latest_birth_, [&](Allocation& block) {
+            if (blocks_.try_emplace(reinterpret_cast<std::uintptr_t>(block.data), Held{&block, false}).second)
+                ++block.owners;
+        });
+        for (std::size_t at = 0; at + sizeof(std::uintptr_t) <= work.size; at += sizeof(std::uintptr_t)) {
+            std::uintptr_t word = 0;
+            std::memcpy(&word, static_cast<const char*>(work.closure) + at, sizeof word);
+            if (auto after = blocks_.upper_bound(word); after != blocks_.begin())
+                if (auto& [start, held] = *--after;
+                    word - start < static_cast<std::uintptr_t>(held.block->bytes))
+                    held.is_used = true;
+        }
+    }
+
+    void release_blocks(bool used_ones_too) {
+        std::erase_if(blocks_, [&](const auto& entry) {
+            const bool goes = used_ones_too || !entry.second.is_used;
+            if (goes) entry.second.block->pool->release(entry.second.block);
+            return goes;
         });
     }
 
@@ -79,7 +93,7 @@ private:
         for (const Backlog::Node* step = steps_.front(); step; step = step->next) {
             try {
 #ifdef SURI_CHECK
-                const WorkScope scope{&queue, WorkScope::innermost, &step->work};
+                const WorkScope scope{&queue, this_thread().innermost, &step->work};
 #endif
                 step->work.run(step->work.closure, stream);
             } catch (...) {
@@ -89,8 +103,14 @@ private:
         if (error) std::rethrow_exception(error);
     }
 
+    struct Held {
+        Allocation* block;
+        bool is_used;
+    };
+
     Backlog steps_;
-    std::vector<Allocation*> blocks_;
+    std::map<std::uintptr_t, Held> blocks_; ///< by address; during the recording, all that are alive
+    Index latest_birth_ = 0;
     SharedHandle<NativeGraph> native_; ///< null if the back end has no graphs of its own
     Atomic<Ticket> last_replay_{0};
 };
@@ -103,18 +123,20 @@ class Graph {
 public:
     /// Calls `body`. What that puts on `queue` from this thread is recorded, and not run.
     template <class Body>
-    Graph(const Queue<B>& queue, Body body)
-        : queue_(queue), state_(std::make_unique<detail::GraphState>(queue.state())) {
+    Graph(const Queue<B>& queue, Body body) : queue_(queue), state_(new detail::GraphState{queue.state()}) {
         state_->record(body);
     }
 
-    Graph(Graph&&) noexcept = default;
+    Graph(Graph&& other) noexcept : queue_(other.queue_), state_(std::exchange(other.state_, nullptr)) {}
     Graph& operator=(Graph other) noexcept {
         std::swap(queue_, other.queue_);
         std::swap(state_, other.state_);
         return *this;
     }
-    ~Graph() = default;
+
+    ~Graph() {
+        if (state_) state_->finish_replays();
+    }
 
     /// Queues the recorded work, with the arguments that it had then.
     void replay(const Label& label = {}) const {
@@ -124,7 +146,7 @@ public:
 
 private:
     Queue<B> queue_;
-    std::unique_ptr<detail::GraphState> state_;
+    detail::SharedHandle<detail::GraphState> state_;
 };
 
 } // namespace suri::inline SURI_ABI

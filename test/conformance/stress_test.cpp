@@ -3,6 +3,8 @@
 // SURI_STRESS_OPERATIONS, SURI_STRESS_THREADS and SURI_STRESS_SEED make the run longer or different.
 #include "../support.hpp"
 
+#include <suri/graph.hpp>
+
 #include <fstream>
 #include <memory>
 #include <random>
@@ -27,7 +29,7 @@ public:
     void step() {
         const Index n = std::ssize(model_), first = below(n), count = below(n - first + 1);
         const auto salt = static_cast<unsigned>(random_());
-        switch (below(16)) {
+        switch (below(19)) {
         case 0:
             return verify();
         case 1:
@@ -45,11 +47,14 @@ public:
         case 8:
             std::copy_n(model_.begin() + (n - count / 2), count / 2, model_.begin());
             return queue_->copy(buffer_.subview(n - count / 2, count / 2), buffer_.subview(0, count / 2));
+        case 9:
+            return queue_->host_task([queue = queue_, kernel = mix(first, count, salt)] {
+                queue->for_each(kernel.values.size(), kernel);
+            });
+        case 10:
+            return below(4) == 0 ? replay_dying_graph(mix(first, count, salt)) : void();
         default:
-            for (Index i = 0; i < count; ++i)
-                model_[unsigned_size(first + i)] =
-                    model_[unsigned_size(first + i)] * 3 + salt + static_cast<unsigned>(i);
-            return queue_->for_each(count, Mix{buffer_.subview(first, count), salt});
+            return queue_->for_each(count, mix(first, count, salt));
         }
     }
 
@@ -59,6 +64,22 @@ public:
 
 private:
     Index below(Index bound) { return static_cast<Index>(random_() % unsigned_size(bound)); }
+
+    /// Changes the model, and gives the kernel that does the same.
+    Mix mix(Index first, Index count, unsigned salt) {
+        for (Index i = 0; i < count; ++i)
+            model_[unsigned_size(first + i)] =
+                model_[unsigned_size(first + i)] * 3 + salt + static_cast<unsigned>(i);
+        return {buffer_.subview(first, count), salt};
+    }
+
+    /// The task before the replay often holds the last reference.
+    void replay_dying_graph(const Mix& kernel) {
+        const auto graph = std::make_shared<suri::Graph<Backend>>(
+            *queue_, [&] { queue_->for_each(kernel.values.size(), kernel); });
+        queue_->host_task([graph] {});
+        graph->replay();
+    }
 
     void start_over() {
         model_.assign(unsigned_size(1 + below(below(10) == 0 ? 20000 : 500)), 1);

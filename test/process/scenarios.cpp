@@ -4,9 +4,13 @@
 #include <suri/suri.hpp>
 
 #include <atomic>
+#include <cmath>
+#include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <optional>
+#include <random>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -14,6 +18,10 @@
 #ifdef __linux__
 #include <sys/resource.h>
 #include <sys/wait.h>
+#endif
+
+#ifdef _OPENMP
+#include <omp.h>
 #endif
 
 using suri::Index;
@@ -182,6 +190,83 @@ void fork_after_start() {
     require(status == 0, "the child failed");
 }
 
+void meet_at_barrier(const suri::Queue<suri::Threads>& queue) {
+    queue.launch(4, 64, [](suri::Thread<1> thread) { thread.sync(); });
+}
+
+template <class Body>
+bool succeeds_in_child(Body body) {
+    const pid_t child = fork();
+    if (child == 0) _exit(body() ? 0 : 1);
+    int status = 1;
+    waitpid(child, &status, 0);
+    return status == 0;
+}
+
+/// Each trial is a fresh process, which forks while another thread sets up the pool and the fibers.
+void fork_during_start() {
+    for (int microseconds = 0; microseconds < 400; microseconds += 2) {
+        const auto trial = [&] {
+            const suri::Queue<suri::Threads> queue{suri::Mode::async};
+            meet_at_barrier(queue);
+            for (const double end = suri::detail::seconds_now() + 1e-6 * microseconds;
+                 suri::detail::seconds_now() < end;) {
+            }
+            return succeeds_in_child([] { return alarm(20), meet_at_barrier({}), true; });
+        };
+        require(succeeds_in_child(trial), "a child hung or failed");
+    }
+}
+
+void no_signal_handler() {
+    meet_at_barrier({});
+    for (const int signal : {SIGSEGV, SIGBUS, SIGABRT})
+        require(std::signal(signal, SIG_DFL) == SIG_DFL, "a handler was installed");
+}
+
+Index resident_bytes() {
+    Index all = 0, pages = 0;
+    std::ifstream{"/proc/self/statm"} >> all >> pages;
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+void trim_returns_all() {
+    const suri::Queue<suri::Threads> queue;
+    queue.launch(2, 256, [](suri::Thread<1> thread) {
+        use_stack(400);
+        thread.sync();
+    });
+    require(resident_bytes() > 80 << 20, "the stacks were not used");
+    queue.device().trim();
+
+    std::mt19937 random;
+    std::vector<suri::Buffer<char>> buffers(50);
+    Index most_resident = 0;
+    for (int round = 0; round < 2000; ++round) {
+        auto& buffer = buffers[random() % buffers.size()];
+        buffer = {};
+        buffer = {queue, static_cast<Index>(std::exp2(16 + static_cast<double>(random() % 800) / 100))};
+        queue.fill(buffer, 1);
+        most_resident = std::max(most_resident, resident_bytes());
+    }
+    require(most_resident < queue.device().memory_usage().peak_bytes * 3 / 2, "too much was resident");
+    buffers.clear();
+    queue.device().trim();
+    require(resident_bytes() < 32 << 20, "trim left memory behind");
+}
+
+#ifdef _OPENMP
+void bound_by_openmp() {
+    const int cpus = suri::detail::within_cpu_quota(omp_get_num_procs());
+    const suri::Queue<suri::Threads> queue{suri::Mode::async};
+    require(queue.device().properties().compute_units == cpus, "the pool has shrunk");
+    cpu_set_t of_task{};
+    queue.host_task([&] { sched_getaffinity(0, sizeof of_task, &of_task); });
+    queue.wait();
+    require(CPU_COUNT(&of_task) == omp_get_num_procs(), "the queue's thread is bound");
+}
+#endif
+
 void one_allowed_cpu() {
     cpu_set_t one;
     CPU_ZERO(&one);
@@ -270,6 +355,12 @@ int main(int, char** argv) try {
         {"failing_resources", failing_resources},
         {"million_launches", million_launches},
         {"fork_after_start", fork_after_start},
+        {"fork_during_start", fork_during_start},
+        {"no_signal_handler", no_signal_handler},
+        {"trim_returns_all", trim_returns_all},
+#ifdef _OPENMP
+        {"bound_by_openmp", bound_by_openmp},
+#endif
         {"one_allowed_cpu", one_allowed_cpu},
         {"address_space_limit", address_space_limit},
         {"peak_memory", peak_memory},

@@ -74,7 +74,7 @@ Index copy_if(const Queue<B>& queue, const In& in, Out&& out, Predicate predicat
             auto run = [&](detail::Stream& stream) {
                 count = selection.run_on_host(detail::host_driver_of(stream));
             };
-            state.wait(state.submit(detail::Work::of(run, {label})));
+            state.submit_and_wait(detail::Work::of(run, {label}));
         } else {
             count = suri::count_if(queue, from, predicate, label);
             if (count > 0 && count <= to.size())

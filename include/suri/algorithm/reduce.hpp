@@ -10,13 +10,14 @@ namespace detail {
 /// Queues the reduction of at least one element to `result`, which the device's kernels can write.
 template <class B, int N, class T, class Op, class Function, class = ThisCompiler>
 void submit_reduction(const Queue<B>& queue, const Extent<N>& extent, const T& initial, const Op& op,
-                      Function function, T* result, const Label& label) {
+                      Function function, T* result, const Label& label, bool waits_on_host = false) {
     static_assert(std::is_trivially_copyable_v<T>, "the result of a reduction must be trivially copyable");
     with_launcher<B>(queue.state().driver, label, [&]<class E>(E) {
         if constexpr (E::on_host) {
             HostReduction<T, N, ForExecutor<E, Op>, ForExecutor<E, Function>> reduction{
                 extent, initial, detail::for_executor<E>(op), detail::for_executor<E>(std::move(function)),
                 result};
+            if (waits_on_host) return queue.state().submit_and_wait(Work::of(reduction, {label}));
             queue.state().submit(Work::of(reduction, {label}));
         } else {
             reduce_on_device<E>(queue, extent.size(), initial, op,
@@ -38,8 +39,8 @@ T transform_reduce(const Queue<B>& queue, const Size& size, T initial, Op op, Fu
     const bool on_host = queue.state().driver.shares_host_memory;
     Buffer<T> on_device{queue, on_host ? 0 : 1, detail::Scratch{}, label};
     detail::submit_reduction(queue, extent, initial, op, std::move(function),
-                             on_host ? &result : on_device.data(), label);
-    on_host ? queue.wait() : queue.copy(on_device, View<T>{&result, 1}, label);
+                             on_host ? &result : on_device.data(), label, true);
+    if (!on_host) queue.copy(on_device, View<T>{&result, 1}, label);
     return result;
 }
 

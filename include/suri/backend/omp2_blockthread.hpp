@@ -41,7 +41,7 @@ private:
         BlockScratch scratch;
         int votes[3] = {};
         std::exception_ptr error;
-        const WorkScope* const launched_from = WorkScope::innermost;
+        const WorkScope* const launched_from = this_thread().innermost;
 #pragma omp parallel num_threads(team_size())
         {
             const WorkScope scope{nullptr, launched_from};

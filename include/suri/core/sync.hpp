@@ -11,10 +11,12 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <process.h>
 #include <thread>
 #else
 #include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 #endif
 
 namespace suri::inline SURI_ABI::detail {
@@ -51,6 +53,14 @@ inline void yield_cpu() {
     std::this_thread::yield();
 }
 
+inline std::size_t this_thread_id() {
+    return std::hash<std::thread::id>{}(std::this_thread::get_id());
+}
+
+inline long process_id() {
+    return _getpid();
+}
+
 inline void on_fork(void (*)(), void (*)(), void (*)()) {}
 
 #else
@@ -78,6 +88,7 @@ private:
 class Mutex : Immovable {
 public:
     void lock() noexcept { pthread_mutex_lock(&native_); }
+    bool try_lock() noexcept { return pthread_mutex_trylock(&native_) == 0; }
     void unlock() noexcept { pthread_mutex_unlock(&native_); }
 
 private:
@@ -116,15 +127,28 @@ inline void yield_cpu() {
     sched_yield();
 }
 
+/// Differs from that of every other living thread.
+inline std::size_t this_thread_id() {
+    const pthread_t self = pthread_self();
+    return __builtin_bit_cast(std::size_t, self);
+}
+
+inline long process_id() {
+    return getpid();
+}
+
 inline void on_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
     pthread_atfork(before, in_parent, in_child);
 }
 
 #endif
 
+struct AlreadyLocked {};
+
 class Lock : Immovable {
 public:
     explicit Lock(Mutex& mutex) : mutex_(mutex) { mutex_.lock(); }
+    Lock(Mutex& mutex, AlreadyLocked) : mutex_(mutex) {}
     ~Lock() { mutex_.unlock(); }
 
 private:
@@ -182,12 +206,42 @@ void renew(T& object) {
     ::new (static_cast<void*>(&object)) T;
 }
 
-/// The one T of the program. It is never destroyed, so static Buffers and Queues may die in any order.
+/// Runs something once. A static's own guard would stay locked in a child that is forked meanwhile; here the
+/// child sees that another process began, and starts again.
+class Once : Immovable {
+public:
+    bool is_done() const { return runner_.load() == done; }
+
+    SURI_COLD void run(void (*action)()) {
+        for (long seen = runner_.load();
+             seen == process_id() || seen == done || !runner_.compare_exchange_strong(seen, process_id());
+             seen = runner_.load()) {
+            if (seen == done) return;
+            yield_cpu();
+        }
+        try {
+            action();
+        } catch (...) {
+            runner_.store(0);
+            throw;
+        }
+        runner_.store(done);
+    }
+
+private:
+    static constexpr long done = -1;
+
+    Atomic<long> runner_{0}; ///< the process that is at it
+};
+
+/// The one T of the program, or of a shared library that has its own. It is never destroyed, so static
+/// Buffers and Queues may die in any order.
 template <class T>
 SURI_NOINLINE T& immortal() {
     alignas(T) static unsigned char storage[sizeof(T)];
-    static T* const object = ::new (static_cast<void*>(storage)) T;
-    return *object;
+    static Once made;
+    if (!made.is_done()) made.run([] { ::new (static_cast<void*>(storage)) T; });
+    return *std::launder(reinterpret_cast<T*>(storage));
 }
 
 } // namespace suri::inline SURI_ABI::detail

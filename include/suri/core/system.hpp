@@ -18,7 +18,6 @@
 #else
 #include <ctime>
 #include <sys/mman.h>
-#include <unistd.h>
 #endif
 
 namespace suri::inline SURI_ABI::detail {
@@ -36,8 +35,16 @@ inline Index physical_memory_bytes() {
     return static_cast<Index>(status.ullTotalPhys);
 }
 
-inline int allowed_cpu_count() {
+inline int cpu_count() {
     return static_cast<int>(larger(1U, std::thread::hardware_concurrency()));
+}
+
+inline void* map_pages(std::size_t bytes, Index) {
+    return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+inline void unmap_pages(void* start, std::size_t) {
+    VirtualFree(start, 0, MEM_RELEASE);
 }
 
 inline void sleep_briefly() {
@@ -56,50 +63,32 @@ inline Index physical_memory_bytes() {
     return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }
 
+/// Fresh memory straight from the system, or null. `alignment` is 0, or a multiple of the page size.
+SURI_COLD inline void* map_pages(std::size_t bytes, Index alignment) {
+    const Index used = round_up(static_cast<Index>(bytes), sysconf(_SC_PAGESIZE));
+    void* const mapped = mmap(nullptr, static_cast<std::size_t>(used + alignment), PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return nullptr;
+    const Index before = alignment == 0 ? 0 : -reinterpret_cast<Index>(mapped) & (alignment - 1);
+    char* const start = static_cast<char*>(mapped) + before;
+    if (before > 0) munmap(mapped, static_cast<std::size_t>(before));
+    if (before < alignment) munmap(start + used, static_cast<std::size_t>(alignment - before));
+    return start;
+}
+
+inline void unmap_pages(void* start, std::size_t bytes) {
+    munmap(start, bytes);
+}
+
 inline void sleep_briefly() {
     usleep(20);
 }
 
-/// The CPUs that `taskset` or a batch system leaves to this process.
-inline int allowed_cpu_count() {
-#ifdef __linux__
-    cpu_set_t allowed[8]; // room for 8192 CPUs
-    if (sched_getaffinity(getpid(), sizeof allowed, allowed) == 0)
-        return CPU_COUNT_S(sizeof allowed, allowed);
-#endif
+inline int cpu_count() {
     return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
 }
 
 #endif
-
-/// Of the caches that this process's CPUs have. sysconf would give the sum over a whole server's dies, even
-/// in a virtual machine that has a part of one.
-SURI_COLD inline Index read_last_level_cache_bytes() {
-    const auto read = [](const char* path, char (&text)[1024]) {
-        std::FILE* file = std::fopen(path, "r");
-        const bool has_text = file && std::fgets(text, sizeof text, file);
-        if (file) std::fclose(file);
-        return has_text;
-    };
-    constexpr Index typical = Index{32} << 20;
-    char kibibytes[1024], sharers_in_hex[1024];
-    if (!read("/sys/devices/system/cpu/cpu0/cache/index3/size", kibibytes) ||
-        !read("/sys/devices/system/cpu/cpu0/cache/index3/shared_cpu_map", sharers_in_hex))
-        return typical;
-    int sharers = 0;
-    for (const char* c = sharers_in_hex; *c != '\0'; ++c) {
-        const char digit[] = {*c, '\0'};
-        for (long bits = std::strtol(digit, nullptr, 16); bits != 0; bits &= bits - 1) ++sharers;
-    }
-    // A very large cache is shared with other tenants.
-    return smaller<Index>(std::strtol(kibibytes, nullptr, 10) << 10, 2 * typical) *
-           larger(allowed_cpu_count() / larger(sharers, 1), 1);
-}
-
-inline Index last_level_cache_bytes() {
-    static const Index bytes = read_last_level_cache_bytes();
-    return bytes;
-}
 
 inline constexpr Index huge_page_bytes = Index{2} << 20;
 

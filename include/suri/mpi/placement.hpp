@@ -3,6 +3,7 @@
 #pragma once
 
 #include <suri/backend/cpu/shares.hpp>
+#include <suri/core/allowance.hpp>
 #include <suri/mpi/checked_calls.hpp>
 
 #include <vector>
@@ -13,15 +14,9 @@ namespace detail {
 /// This rank's fair number of threads: each CPU counts for the ranks that may run on it in equal parts.
 inline int share_of_cpus(const MpiScope& mpi, MPI_Comm node) {
     std::vector<int> mine(8192);
-#ifdef __linux__
-    cpu_set_t allowed[8];
-    if (sched_getaffinity(getpid(), sizeof allowed, allowed) != 0)
-        fail("rank %d cannot read which CPUs it may use", mpi.rank);
+    const AllowedCpus allowed;
     for (std::size_t cpu = 0; cpu < mine.size(); ++cpu)
-        mine[cpu] = CPU_ISSET_S(cpu, sizeof allowed, allowed) ? 1 : 0;
-#else
-    for (int cpu = 0; cpu < allowed_cpu_count(); ++cpu) mine[static_cast<std::size_t>(cpu)] = 1;
-#endif
+        mine[cpu] = allowed.has(static_cast<int>(cpu)) ? 1 : 0;
     std::vector<int> users(mine.size());
     mpi.check(
         MPI_Allreduce(mine.data(), users.data(), static_cast<int>(mine.size()), MPI_INT, MPI_SUM, node));

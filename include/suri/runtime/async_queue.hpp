@@ -22,7 +22,8 @@ public:
     Ticket enqueue(const Work& work) override {
         if (const Ticket oldest = last_ticket() - max_backlog; !has_run(oldest))
             wait_until_run(oldest + max_backlog / 2);
-        const Lock lock{order_};
+        if (!lock_order()) return run_nested(work);
+        const Lock lock{order_, AlreadyLocked{}};
         if (!backlog_.front() && !must_defer(work)) return run_next(work);
 
         if (!has_worker_) has_worker_ = worker_.start(&work_off_backlog, this);
@@ -36,12 +37,14 @@ public:
     }
 
     /// A thread that would only wait runs the queue's kernels itself, which saves two hand-overs.
-    void wait_until_run(Ticket ticket) override {
-        if (has_run(ticket) || WorkScope::inside(this)) return;
-        while (!has_run(ticket) && run_front(WorkKind::device)) {
+    bool wait_until_run(Ticket ticket) override {
+        if (has_run(ticket) || WorkScope::inside(this)) return has_run(ticket);
+        while (!has_run(ticket) && has_backlog() && run_front(WorkKind::device)) {
         }
         if (has_backlog()) arrival_.notify();
-        QueueState::wait_until_run(ticket);
+        if (QueueState::wait_until_run(ticket)) return true;
+        run_own_work_early();
+        return false;
     }
 
     void finish(Ticket ticket) override {
@@ -50,7 +53,7 @@ public:
         const Ticket covered = ran_.load();
         try {
             stream_->wait();
-            if (Tracer::active) report_timed_work();
+            if (registry_.tracer) report_timed_work();
         } catch (...) {
             keep_error(ticket);
         }
@@ -115,7 +118,38 @@ private:
         });
     }
 
-    bool has_backlog() const { return !front_is_running_.load() && !has_run(last_ticket()); }
+    bool has_backlog() const {
+        return !front_is_running_.load() && !is_running_on_caller() && !has_run(last_ticket());
+    }
+
+    void execute_deferred(const Work& work, Ticket ticket) {
+        const FloatModesScope modes{&work.caller_modes};
+        execute(work, ticket);
+        if (!work.destroy) return;
+        const WorkScope scope{this, this_thread().innermost};
+        work.destroy(work.closure);
+    }
+
+    /// The running task waits for this thread's. What this thread has queued behind it becomes a part of it.
+    SURI_COLD void run_own_work_early() {
+        if (is_running_on_caller()) return; // and so nothing is deferred
+        for (Backlog::Node* node = nullptr;;) {
+            Work work;
+            {
+                const Lock lock{order_};
+                node = (node ? node : backlog_.front())->next;
+                while (node && node->queued_by_task_on != &this_thread()) node = node->next;
+                if (!node) return;
+                work = node->work;
+                node->work.run = [](void*, Stream&) {};
+                node->work.destroy = nullptr;
+                node->work.own_error = nullptr;
+                node->work.activity.category = nullptr;
+                node->queued_by_task_on = nullptr;
+            }
+            execute_deferred(work, running_ticket());
+        }
+    }
 
     /// Runs the oldest deferred work, if no other thread does and its kind is at most `allowed`.
     SURI_NOINLINE bool run_front(WorkKind allowed) {
@@ -128,11 +162,7 @@ private:
             front_is_running_.publish(true);
         }
         const Ticket ticket = ran_.load() + 1;
-        execute(work, ticket);
-        if (work.destroy) {
-            const WorkScope scope{this, WorkScope::innermost};
-            work.destroy(work.closure);
-        }
+        execute_deferred(work, ticket);
         {
             const Lock lock{order_};
             backlog_.pop();
@@ -145,6 +175,7 @@ private:
 
     SURI_COLD static void* work_off_backlog(void* state) {
         AsyncQueue& queue = *static_cast<AsyncQueue*>(state);
+        AllowedCpus{}.admit_this_thread();
         const auto is_closing = [&] { return queue.is_closing_.load(); };
         for (Ticket seen = 0; !is_closing() || !queue.has_run(queue.last_ticket());) {
             queue.arrival_.wait(
@@ -163,8 +194,7 @@ private:
 
     SURI_COLD void close() noexcept override {
         // If the queue's own work held the last Queue, this thread cannot wait for that work.
-        const bool is_inside = WorkScope::inside(this);
-        if (!is_inside) wait_until_run(last_ticket());
+        const bool is_inside = WorkScope::inside(this) || !wait_until_run(last_ticket());
         worker_must_retire_ = is_inside;
         is_closing_.store(true);
         arrival_.notify();
@@ -174,10 +204,10 @@ private:
     }
 
     void retire() noexcept {
-        if (stream_is_shared_.load() || finished_.load() < last_ticket() || Tracer::active)
+        if (stream_is_shared_.load() || finished_.load() < last_ticket() || registry_.tracer)
             finish(last_ticket());
         {
-            const Lock lock{immortal<Registry>().mutex}; // no probe may touch the user's stream after this
+            const Lock lock{registry_.mutex}; // no probe may touch the user's stream after this
             is_closed_.store(true);
         }
         stream_->release_memory();

@@ -12,13 +12,14 @@ public:
         Node* next;
         std::size_t capacity; ///< bytes that follow the node
         Work work;
+        const ThreadState* queued_by_task_on; ///< the thread, if work of another queue queued this
     };
 
     ~Backlog() {
         while (spare_) ::operator delete(std::exchange(spare_, spare_->next));
     }
 
-    const Node* front() const { return first_; }
+    Node* front() const { return first_; }
 
     SURI_NOINLINE void push(const Work& work) {
         const char* const text = work.activity.label.text; // which need not outlive its call
@@ -29,7 +30,7 @@ public:
             const std::size_t capacity = larger<std::size_t>(needed, 256);
             void* memory = ::operator new(sizeof(Node) + capacity, std::nothrow);
             if (!memory) fail("out of host memory: cannot queue work of %zu bytes", work.size);
-            spare_ = ::new (memory) Node{spare_, capacity, {}};
+            spare_ = ::new (memory) Node{spare_, capacity, {}, nullptr};
         }
         char* place = reinterpret_cast<char*>(spare_ + 1);
         place += -reinterpret_cast<std::size_t>(place) & (work.alignment - 1);
@@ -41,6 +42,7 @@ public:
         Node* node = std::exchange(spare_, spare_->next);
         node->next = nullptr;
         node->work = work;
+        node->queued_by_task_on = this_thread().innermost ? &this_thread() : nullptr;
         node->work.closure = place;
         if (text)
             node->work.activity.label.text =

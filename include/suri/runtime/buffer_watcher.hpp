@@ -114,7 +114,7 @@ private:
     }
 
     void note_kernel_access(const Access& access) {
-        const WorkScope* scope = WorkScope::innermost;
+        const WorkScope* scope = this_thread().innermost;
         while (scope && !scope->queue) scope = scope->outer;
         if (!access.may_write || !scope) return;
         auto& queue = const_cast<QueueState&>(*scope->queue);

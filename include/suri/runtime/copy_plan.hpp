@@ -198,7 +198,7 @@ SURI_NOINLINE CopyPlan plan_copy(const From& source, const To& target) {
     const auto from = shaped_like(source, extent);
     const auto to = shaped_like(target, extent);
     if (source.size() != target.size() || !(from.extent() == to.extent())) refuse("the extents differ");
-    if (overlap(source, target)) refuse("the views overlap");
+    if (detail::overlap(source, target)) refuse("the views overlap");
     require_distinct_elements("a copy", target);
 
     constexpr Index element = sizeof(T);

@@ -107,7 +107,7 @@ public:
     }
 
     /// Gives cached memory back to the system, apart from what queued work may still use.
-    void trim(Memory memory = Memory::device) const { driver_->pool(memory).evict_down_to(0); }
+    void trim(Memory memory = Memory::device) const { driver_->pool(memory).trim(); }
 
     /// Limits the cached memory. The default is a quarter of all there is.
     void set_cache_limit(Index bytes, Memory memory = Memory::device) const {
@@ -134,7 +134,7 @@ public:
 
     template <class Other>
     bool operator==(const Device<Other>& other) const {
-        return driver_ == &other.driver();
+        return driver_->is_same_device(&other.driver());
     }
 
     detail::Driver& driver() const { return *driver_; }

@@ -26,7 +26,8 @@ public:
     bool can_copy(const Space& from, const Space& to) const final {
         const auto is_near = [&](const Space& space) {
             return space.memory != Memory::host && space.driver &&
-                   (space.driver == this || (copies_between_siblings && space.driver->is_sibling_of(*this)));
+                   (is_same_device(space.driver) ||
+                    (copies_between_siblings && space.driver->is_sibling_of(*this)));
         };
         return (is_near(from) || is_near(to)) && (is_near(from) || from.host_can_access()) &&
                (is_near(to) || to.host_can_access());

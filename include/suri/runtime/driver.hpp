@@ -97,7 +97,12 @@ public:
     /// Whether this device's kernels can use the memory.
     bool can_access(const Space& space) const {
         return shares_host_memory ? space.host_can_access()
-                                  : space.driver == this && space.memory != Memory::host;
+                                  : is_same_device(space.driver) && space.memory != Memory::host;
+    }
+
+    /// Each shared library may have a driver of its own for a device.
+    bool is_same_device(const Driver* other) const {
+        return other == this || (other && other->index == index && is_sibling_of(*other));
     }
 
     bool is_sibling_of(const Driver& other) const { return std::strcmp(backend, other.backend) == 0; }

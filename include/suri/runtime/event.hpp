@@ -13,19 +13,28 @@ struct EventState final : Counted {
         queue.refuse_if_recording("an event");
         SharedHandle<EventState> event = new EventState{queue};
         auto stamp = [event](Stream& stream) {
-            if (event->marker) return stream.record(*event->marker);
-            event->seconds = seconds_now();
+            if (event->marker)
+                stream.record(*event->marker);
+            else
+                event->seconds = seconds_now();
+            event->is_stamped.store(true);
         };
         const bool needs_host = queue.driver.has_async_streams && !event->marker;
         event->ticket =
             queue.submit(Work::of(stamp, {label, nullptr}, needs_host ? WorkKind::host : WorkKind::device));
+        event->is_in_task = event->is_stamped.load() && this_thread().innermost;
         return event;
     }
 
-    bool done() const { return queue->has_run(ticket) && (!marker || marker->done()); }
+    /// Whether the host has done its share. An event in a task does not wait for the rest of that task.
+    bool is_reached() const { return is_in_task || queue->has_run(ticket); }
+    bool done() const { return is_reached() && (!marker || marker->done()); }
 
     void finish() const {
-        queue->wait_until_run(ticket);
+        if (!is_reached() && !queue->wait_until_run(ticket) && !is_stamped.load() &&
+            !WorkScope::inside(queue.get()))
+            fail("work waits for an event on %s, which comes after a task that waits for this very work",
+                 queue->driver.name);
         if (marker) marker->wait();
     }
 
@@ -35,7 +44,7 @@ struct EventState final : Counted {
         if (queue.get() == &waiter) return;
         queue->note_waited(ticket); // from here on, a wait for the other queue would do
         if (done()) return;
-        const bool on_device = marker && waiter.driver.is_sibling_of(queue->driver) && queue->has_run(ticket);
+        const bool on_device = marker && waiter.driver.is_sibling_of(queue->driver) && is_reached();
         auto wait = [self = SharedHandle<EventState>{this}, on_device](Stream& stream) {
             on_device ? stream.wait_for(*self->marker) : self->finish();
         };
@@ -45,6 +54,8 @@ struct EventState final : Counted {
     const SharedHandle<QueueState> queue;
     const SharedHandle<Marker> marker; ///< null if the stream has no native events
     Ticket ticket = 0;
+    Atomic<bool> is_stamped{false};
+    bool is_in_task = false;
     double seconds = 0; ///< when the queue got here, if there is no marker
 };
 
@@ -81,7 +92,7 @@ public:
         if (!state_ || !start.state_)
             detail::fail("an elapsed time needs two events that a queue has recorded");
         const detail::Driver &here = state_->queue->driver, &there = start.state_->queue->driver;
-        if (&here != &there)
+        if (!here.is_same_device(&there))
             detail::fail("an elapsed time needs events of one device, not of %s and %s", there.name,
                          here.name);
         start.wait();
@@ -96,7 +107,7 @@ public:
         if (!state_ || !state_->marker ||
             std::strcmp(state_->queue->driver.backend, Owner::entries[0].name) != 0)
             detail::fail("this event was not recorded on a %s device", Owner::entries[0].name);
-        state_->queue->wait_until_run(state_->ticket);
+        if (!state_->is_reached()) state_->queue->wait_until_run(state_->ticket);
         return Owner::native_event(state_->marker->native());
     }
 

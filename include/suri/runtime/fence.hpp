@@ -9,13 +9,13 @@ namespace suri::inline SURI_ABI::detail {
 /// Every call needs the registry locked.
 class Fence {
 public:
-    /// Covers all open queues, since any of them may hold a View of the memory, or else `only` one.
-    /// False if there was no memory to note them down.
-    bool raise(const QueueState* only) noexcept {
-        for (QueueState* queue = immortal<Registry>().first; queue; queue = queue->next) {
+    /// Covers each open queue that may hold a View of memory from `birth`, or else `only` one. False if there
+    /// was no memory to note them down.
+    bool raise(const QueueState* only, Index birth) noexcept {
+        for (QueueState* queue = registry().first; queue; queue = queue->next) {
             const PendingWork work = !only || queue == only ? queue->pending_work() : PendingWork{};
-            if (work.ticket == 0 && work.moment == 0) continue;
-            Post* post = new (std::nothrow) Post{queue, work, first_};
+            if (work.moment == 0 && (work.ticket == 0 || (!only && !queue->may_know_of(birth)))) continue;
+            Post* post = new (std::nothrow) Post{queue->number, work, first_};
             if (!post) return false;
             first_ = post;
         }
@@ -26,21 +26,31 @@ public:
 
     /// Whether the work is over. What is left of it on `same_queue` is ordered before new work there anyway.
     SURI_COLD bool try_lower(const QueueState* same_queue) noexcept {
-        while (first_ && (first_->queue.get() == same_queue || first_->queue->has_finished(first_->work)))
-            delete std::exchange(first_, first_->next);
+        for (; first_; delete std::exchange(first_, first_->next))
+            if (QueueState* queue = first_->queue();
+                queue && queue != same_queue && !queue->has_finished(first_->work))
+                break;
         return !first_;
     }
 
     /// Whether the fence waits for work that this very thread is running.
     bool blocks_this_thread() const {
         for (const Post* post = first_; post; post = post->next)
-            if (WorkScope::inside(post->queue.get())) return true;
+            if (const QueueState* queue = post->queue(); queue && WorkScope::inside(queue)) return true;
         return false;
     }
 
 private:
     struct Post {
-        SharedHandle<QueueState> queue;
+        /// Null once it has closed. A number and no handle, since the queue's library may be unloaded by
+        /// then.
+        QueueState* queue() const {
+            QueueState* open = registry().first;
+            while (open && open->number != queue_number) open = open->next;
+            return open;
+        }
+
+        Index queue_number;
         PendingWork work;
         Post* next;
     };

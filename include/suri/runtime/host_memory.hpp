@@ -8,7 +8,7 @@ namespace suri::inline SURI_ABI::detail {
 
 class HostPool final : public MemoryPool {
 public:
-    SURI_COLD HostPool() : MemoryPool({nullptr, Memory::host, true}, physical_memory_bytes()) {
+    SURI_COLD HostPool() : MemoryPool({nullptr, Memory::host, true}, allowed_memory_bytes()) {
         // Also runs when a shared library is unloaded, whose cache would otherwise be lost.
         std::atexit([] { immortal<HostPool>().set_cap(0); });
     }
@@ -20,13 +20,23 @@ private:
         const Index stagger =
             hides_misuse || block.bytes < (64 << 10) ? 0 : turn_.fetch_add(1) % 16 * (huge ? 4352 : 256);
         const auto bytes = static_cast<std::size_t>(block.bytes + stagger);
-        block.base = ::operator new(bytes, alignment(block), std::nothrow);
+        block.base = is_mapped(block) ? map_pages(bytes, huge ? huge_page_bytes : 0)
+                                      : ::operator new(bytes, alignment(block), std::nothrow);
         if (!block.base) return;
         if (huge) prefer_huge_pages(block.base, block.bytes + stagger);
         block.data = static_cast<char*>(block.base) + stagger;
     }
 
-    void give_back(Allocation& block) noexcept override { ::operator delete(block.base, alignment(block)); }
+    void give_back(Allocation& block) noexcept override {
+        if (is_mapped(block))
+            unmap_pages(block.base, static_cast<std::size_t>(static_cast<char*>(block.data) -
+                                                             static_cast<char*>(block.base) + block.bytes));
+        else
+            ::operator delete(block.base, alignment(block));
+    }
+
+    /// The C heap would keep what is freed between blocks that are still in use.
+    static bool is_mapped(const Allocation& block) { return !hides_misuse && block.bytes >= (256 << 10); }
 
     static std::align_val_t alignment(const Allocation& block) {
         return static_cast<std::align_val_t>(block.bytes >= huge_page_bytes ? huge_page_bytes

@@ -18,6 +18,7 @@ struct Allocation {
     Allocation* next = nullptr;            ///< in its bin, or else among the live ones
     Allocation** link_to_this = nullptr;   ///< among the live ones
     int owners = 0;                        ///< a Buffer, and the graphs that use it
+    Index birth = 0;                       ///< rises with each allocation
     Fence fence;
 };
 
@@ -27,20 +28,25 @@ public:
     /// uses.
     SURI_NOINLINE Allocation* allocate(Index bytes, const QueueState* only_user = nullptr,
                                        const Label& label = {}) {
-        const double start = Tracer::active ? seconds_now() : 0;
-        Allocation* block = take_cached(bytes, only_user);
-        if (!block) block = allocate_fresh(bytes, only_user);
+        Tracer* const tracer = registry_.tracer;
+        const double start = tracer ? seconds_now() : 0;
+        // Work that a task queues may run before work that was queued earlier.
+        const QueueState* const in_order = only_user && !this_thread().innermost ? only_user : nullptr;
+        Allocation* block = take_cached(bytes, in_order);
+        if (!block) block = allocate_fresh(bytes, in_order);
         block->only_user = only_user;
-        if (Tracer::active)
-            Tracer::active->add({label, "allocation", bytes}, 0, nullptr, start, seconds_now() - start);
+        if (tracer) tracer->add({label, "allocation", bytes}, 0, nullptr, start, seconds_now() - start);
         return block;
     }
 
-    /// Calls visit(Allocation&) with the pools locked.
+    /// Calls visit(Allocation&) for the live ones that were made after `birth`, with the pools locked.
+    /// Returns the latest birth.
     template <class Visit>
-    static void for_each_live(const Visit& visit) {
+    static Index for_each_born_after(Index birth, const Visit& visit) {
         const Lock lock{mutex()};
-        for (Allocation* block = first_live; block; block = block->next) visit(*block);
+        for (Allocation* block = registry().first_live; block && block->birth > birth; block = block->next)
+            visit(*block);
+        return registry().births.load();
     }
 
     /// For memory that no queued work can know of.
@@ -54,7 +60,7 @@ public:
             if (block->next) block->next->link_to_this = block->link_to_this;
             *block->link_to_this = block->next;
             live_bytes_ -= block->bytes;
-            if (may_be_in_use && !block->fence.raise(block->only_user))
+            if (may_be_in_use && !block->fence.raise(block->only_user, block->birth))
                 return; // lost, which is safer than reused too soon
             bins_[bin_of(block->bytes)].add(block);
             cached_bytes_ += block->bytes;
@@ -82,6 +88,28 @@ public:
         }
     }
 
+    /// Memory that is kept outside the pool, and that Device::trim gives back too.
+    struct OtherCache {
+        void (*trim)();
+        OtherCache* next;
+    };
+
+    void add_cache(OtherCache& cache) {
+        const Lock lock{mutex()};
+        if (other_caches_ != &cache)
+            cache.next = std::exchange(other_caches_, &cache); // as it may be after a fork
+    }
+
+    SURI_COLD void trim() {
+        evict_down_to(0);
+        OtherCache* cache = nullptr;
+        {
+            const Lock lock{mutex()};
+            cache = other_caches_;
+        }
+        for (; cache; cache = cache->next) cache->trim();
+    }
+
     SURI_COLD void set_cap(Index bytes) {
         {
             const Lock lock{mutex()};
@@ -101,6 +129,7 @@ protected:
     /// `capacity` is all the memory of this kind that there is.
     SURI_COLD MemoryPool(const Space& served, Index capacity)
         : space(served), capacity_(capacity), cap_(hides_misuse ? 0 : capacity / 4) {
+        immortal<ForkHandlers>();
         const Lock lock{mutex()};
         next_pool_ = std::exchange(first_pool, this);
     }
@@ -138,7 +167,7 @@ private:
         }
     };
 
-    static Mutex& mutex() { return immortal<Registry>().mutex; }
+    static Mutex& mutex() { return registry().mutex; }
 
     static Index read(const Index& figure) {
         const Lock lock{mutex()};
@@ -172,6 +201,8 @@ private:
 
     SURI_NOINLINE Allocation* make_live(Allocation* block) {
         peak_bytes_ = larger(peak_bytes_, live_bytes_ += block->bytes);
+        Allocation*& first_live = registry_.first_live;
+        block->birth = registry_.births.fetch_add(1) + 1;
         block->owners = 1;
         block->link_to_this = &first_live;
         block->next = first_live;
@@ -252,8 +283,9 @@ private:
     }
 
     static inline MemoryPool* first_pool = nullptr;
-    static inline Allocation* first_live = nullptr;
+    Registry& registry_ = registry();
     MemoryPool* next_pool_;
+    OtherCache* other_caches_ = nullptr;
     const Index capacity_;
     Index cap_;
     Index live_bytes_ = 0, cached_bytes_ = 0, peak_bytes_ = 0;

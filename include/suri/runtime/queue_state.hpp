@@ -3,23 +3,12 @@
 // Each piece of work gets a ticket, and "has run" once the host's share of it is over.
 #pragma once
 
-#include <suri/core/system.hpp>
+#include <suri/core/allowance.hpp>
 #include <suri/runtime/abort_note.hpp>
-#include <suri/runtime/work.hpp>
+#include <suri/runtime/kept_errors.hpp>
+#include <suri/runtime/wait.hpp>
 
 namespace suri::inline SURI_ABI::detail {
-
-using Ticket = Index;
-inline constexpr Ticket never = Ticket{1} << 62;
-
-/// The open queues of the process. Its mutex also guards the memory pools, which consult the queues.
-struct Registry {
-    Registry();
-
-    Mutex mutex;
-    QueueState* first = nullptr;
-    Index opened = 0;
-};
 
 /// The work that a queue had at some moment. All zero if it had none.
 struct PendingWork {
@@ -28,11 +17,15 @@ struct PendingWork {
         0; ///< counts such moments on a stream that the user adds work to, where tickets do not tell all
 };
 
+struct ForkHandlers {
+    ForkHandlers();
+};
+
 class QueueState : public Counted {
 public:
     SURI_COLD QueueState(const SharedHandle<Stream>& own_stream, Mode queue_mode)
         : driver(own_stream->driver), mode(queue_mode), stream_(own_stream) {
-        immortal<Registry>(); // which may throw, and add_user must not
+        immortal<ForkHandlers>(); // which may throw, and add_user must not
     }
 
     /// Errors of the work itself are kept for whoever waits.
@@ -42,8 +35,21 @@ public:
             return 0;
         }
         if (work.kind == WorkKind::host) note_waited(last_ticket()); // which may tell the host in its own way
+        raise_to(births_seen_, registry_.births.load());
         return WorkScope::inside(this) ? run_nested(work) : enqueue(work);
     }
+
+    /// For work whose result the caller reads. Another thread's wait cannot take its error away.
+    SURI_NOINLINE void submit_and_wait(Work work) {
+        refuse_if_recording("waiting, or reading a result,");
+        std::exception_ptr error;
+        work.own_error = &error;
+        wait(submit(work));
+        if (error) throw_as_error(error);
+    }
+
+    /// Work that was queued before a Buffer was made cannot hold a View of it.
+    bool may_know_of(Index birth) const { return births_seen_.load() >= birth; }
 
     void refuse_if_recording(const char* call) const {
         if (Recorder* recorder = own_recorder()) recorder->refuse(call);
@@ -61,8 +67,13 @@ public:
     Ticket last_ticket() const { return submitted_.load(); }
     bool has_run(Ticket ticket) const { return ran_.load() >= ticket; }
 
-    SURI_NOINLINE virtual void wait_until_run(Ticket ticket) {
-        if (!has_run(ticket) && !WorkScope::inside(this)) progress_.wait([&] { return has_run(ticket); });
+    /// False if that work cannot run before the caller's own work is over.
+    SURI_NOINLINE virtual bool wait_until_run(Ticket ticket) {
+        const auto is_over = [&] { return has_run(ticket); };
+        if (is_over() || WorkScope::inside(this)) return is_over();
+        const Wait waiting{*this, is_over};
+        if (!waiting.closes_circle()) progress_.wait(is_over);
+        return !waiting.closes_circle();
     }
 
     /// Waits for the work up to `ticket` without throwing its errors.
@@ -78,7 +89,7 @@ public:
     /// Call once the work up to `up_to` is over.
     void throw_error(Ticket up_to) {
         note_waited(up_to);
-        if (error_ticket_.load() <= up_to) throw_kept_error(up_to);
+        if (errors_.has_any(up_to)) throw_kept_error(up_to);
     }
 
     bool idle() {
@@ -104,11 +115,10 @@ public:
     SURI_COLD void add_user() {
         if (users_.fetch_add(1) != 0) return;
         retain();
-        Registry& registry = immortal<Registry>();
-        const Lock lock{registry.mutex};
-        number = ++registry.opened;
-        next = registry.first;
-        registry.first = this;
+        const Lock lock{registry_.mutex};
+        number = ++registry_.opened;
+        next = registry_.first;
+        registry_.first = this;
     }
 
     void remove_user() noexcept {
@@ -118,7 +128,8 @@ public:
     /// The parent's other threads do not exist in a forked child, and their work is not the child's to run.
     SURI_COLD virtual void restart_after_fork() {
         renew(order_);
-        renew(error_mutex_);
+        errors_.restart_after_fork();
+        is_running_under_order_.store(WorkScope::inside(this) && is_running_under_order_.load());
         renew(progress_);
         if (!WorkScope::inside(this)) ran_.store(submitted_.load());
     }
@@ -130,8 +141,21 @@ public:
 
 protected:
     SURI_NOINLINE virtual Ticket enqueue(const Work& work) {
-        const Lock lock{order_};
+        if (!lock_order()) return run_nested(work);
+        const Lock lock{order_, AlreadyLocked{}};
         return run_next(work);
+    }
+
+    /// False if the work that holds the lock waits for this thread's. The caller then counts as inside it.
+    bool lock_order() { return order_.try_lock() || wait_for_order(); }
+
+    bool is_running_on_caller() const { return is_running_under_order_.load(); }
+
+    SURI_COLD bool wait_for_order() {
+        const auto is_over = [&] { return !is_running_on_caller(); };
+        const Wait waiting{*this, is_over};
+        if (!waiting.closes_circle()) order_.lock();
+        return !waiting.closes_circle();
     }
 
     virtual void perform(const Work& work) { work.run(work.closure, *stream_); }
@@ -144,29 +168,30 @@ protected:
     }
 
     void report(const Activity& activity, double start, double seconds) {
-        Tracer::active->add(activity, number, has_track_.exchange(true) ? nullptr : driver.name, start,
-                            seconds);
+        registry_.tracer->add(activity, number, has_track_.exchange(true) ? nullptr : driver.name, start,
+                              seconds);
     }
 
     SURI_NOINLINE void execute(const Work& work, Ticket ticket) noexcept {
-        const WorkScope scope{this, WorkScope::innermost, &work};
+        const WorkScope scope{this, this_thread().innermost, &work};
         [[maybe_unused]] const ProfilerRange range{work.activity};
 #if defined(SURI_CHECK) && !defined(SURI_CHECKS_HOST)
         if (work.activity.category) AbortNote::work_starts(work.activity.label);
 #endif
         try {
-            Tracer::active&& work.activity.category ? perform_traced(work) : perform(work);
+            registry_.tracer&& work.activity.category ? perform_traced(work) : perform(work);
 #ifdef SURI_CHECK
         } catch (const Error& error) {
             const Label& label = work.activity.label;
-            keep_error(ticket, std::make_exception_ptr(Error{
-                                   Message{}.add("%s, in the %s at %s:%d", error.what(),
-                                                 work.activity.category ? work.activity.category : "event",
-                                                 label.file, label.line),
-                                   error.cause()}));
+            keep_error(ticket, work.own_error,
+                       std::make_exception_ptr(
+                           Error{Message{}.add("%s, in the %s at %s:%d", error.what(),
+                                               work.activity.category ? work.activity.category : "event",
+                                               label.file, label.line),
+                                 error.cause()}));
 #endif
         } catch (...) {
-            keep_error(ticket);
+            keep_error(ticket, work.own_error);
         }
     }
 
@@ -184,19 +209,22 @@ protected:
     /// Needs `order_` locked, and all earlier work run.
     Ticket run_next(const Work& work) {
         const Ticket ticket = submitted_.load() + 1;
+        is_running_under_order_.publish(true);
         submitted_.publish(ticket);
         execute(work, ticket);
+        is_running_under_order_.publish(false);
         ran_.store(ticket);
         progress_.notify();
         return ticket;
     }
 
     /// Without an `error`, call while handling an exception.
-    SURI_COLD void keep_error(Ticket ticket, const std::exception_ptr& error = nullptr) noexcept {
-        const Lock lock{error_mutex_};
-        if (error_) return;
-        error_ = error ? error : std::current_exception();
-        error_ticket_.store(ticket);
+    SURI_COLD void keep_error(Ticket ticket, std::exception_ptr* own = nullptr,
+                              const std::exception_ptr& error = nullptr) noexcept {
+        if (own)
+            *own = error ? error : std::current_exception();
+        else
+            errors_.add(ticket, error ? error : std::current_exception());
     }
 
     SURI_COLD virtual void close() noexcept {
@@ -205,15 +233,15 @@ protected:
         } catch (const Error& error) {
             std::fprintf(stderr, "%s (no wait collected this error before its queue closed)\n", error.what());
         }
-        Registry& registry = immortal<Registry>();
-        registry.mutex.lock();
-        QueueState** link = &registry.first;
+        registry_.mutex.lock();
+        QueueState** link = &registry_.first;
         while (*link != this) link = &(*link)->next;
         *link = next;
-        registry.mutex.unlock();
+        registry_.mutex.unlock();
         release();
     }
 
+    Registry& registry_ = registry();
     const SharedHandle<Stream> stream_;
     Mutex order_; ///< held while work runs on a calling thread
     Atomic<Ticket> submitted_{0}, ran_{0};
@@ -221,13 +249,10 @@ protected:
 
 private:
     SURI_COLD void throw_kept_error(Ticket up_to) {
-        std::exception_ptr error;
-        {
-            const Lock lock{error_mutex_};
-            if (error_ticket_.load() > up_to) return;
-            error.swap(error_);
-            error_ticket_.store(never);
-        }
+        if (const std::exception_ptr error = errors_.take(up_to)) throw_as_error(error);
+    }
+
+    [[noreturn]] SURI_COLD void throw_as_error(const std::exception_ptr& error) const {
         Message message;
         try {
             std::rethrow_exception(error);
@@ -242,45 +267,55 @@ private:
     }
 
     Recorder* own_recorder() const {
-        return Recorder::current && &Recorder::current->queue == this ? Recorder::current : nullptr;
+        Recorder* const recorder = this_thread().recorder;
+        return recorder && &recorder->queue == this ? recorder : nullptr;
     }
 
     Atomic<Index> users_{0};
     Atomic<Ticket> waited_{0};
     Atomic<bool> has_track_{false};
-    Mutex error_mutex_;
-    std::exception_ptr error_;
-    Atomic<Ticket> error_ticket_{never};
+    Atomic<bool> is_running_under_order_{false};
+    Atomic<Index> births_seen_{0};
+    KeptErrors errors_;
 };
 
-SURI_COLD inline void resume_after_fork(bool in_child) {
-    Registry& registry = immortal<Registry>();
-    if (Tracer::active) Tracer::active->after_fork(in_child);
-    for (QueueState* queue = registry.first; in_child && queue; queue = queue->next)
-        queue->restart_after_fork();
-    registry.mutex.unlock();
+// Each library has these handlers. The first locks, and the last unlocks.
+
+SURI_COLD inline void before_fork() {
+    if (this_thread().fork_handlers++ > 0) return;
+    registry().mutex.lock();
+    if (registry().tracer) registry().tracer->before_fork();
 }
 
-inline Registry::Registry() {
-    if (setting("SURI_TRACE")) immortal<Tracer>();
-    on_fork(
-        [] {
-            immortal<Registry>().mutex.lock();
-            if (Tracer::active) Tracer::active->before_fork();
-        },
-        [] { resume_after_fork(false); }, [] { resume_after_fork(true); });
+SURI_COLD inline void after_fork(bool in_child) {
+    if (--this_thread().fork_handlers > 0) return;
+    Registry& shared = registry();
+    if (shared.tracer) shared.tracer->after_fork(in_child);
+    if (in_child) {
+        for (ThreadState* state = shared.first_thread.load(); state; state = state->next)
+            if (state != &this_thread())
+                state->innermost = nullptr, state->recorder = nullptr, state->fork_handlers = 0;
+        shared.first_wait = nullptr;
+        for (QueueState* queue = shared.first; queue; queue = queue->next) queue->restart_after_fork();
+    }
+    shared.mutex.unlock();
+}
+
+inline ForkHandlers::ForkHandlers() {
+    registry();
+    on_fork(&before_fork, [] { after_fork(false); }, [] { after_fork(true); });
 }
 
 /// Waits for every queue of a device, then throws the first error among them.
 inline void wait_for_device(const Driver& driver) {
-    Registry& registry = immortal<Registry>();
+    Registry& registry = detail::registry();
     std::exception_ptr error;
     for (Index visited = never;;) {
         SharedHandle<QueueState> queue;
         {
             const Lock lock{registry.mutex};
             QueueState* candidate = registry.first;
-            while (candidate && (candidate->number >= visited || &candidate->driver != &driver))
+            while (candidate && (candidate->number >= visited || !candidate->driver.is_same_device(&driver)))
                 candidate = candidate->next;
             queue = candidate;
         }

@@ -45,14 +45,15 @@ struct ProfilerRange : Immovable {
 #endif
 };
 
+/// The process in which suri was loaded. A child that is forked before the first queue must not trace either.
+inline const long first_process = process_id();
+
 class Tracer : Immovable {
 public:
-    /// Null unless the run is being traced. It is set before the first queue or buffer exists.
-    static inline Tracer* active = nullptr;
-
     SURI_COLD Tracer() {
         const char* path = setting("SURI_TRACE");
-        if (!spells(path, "summary")) {
+        is_closed_ = first_process != 0 && first_process != process_id(); // 0 before static objects are made
+        if (!is_closed_ && !spells(path, "summary")) {
             // Launchers tell each process its rank, so the name is known before MPI starts.
             const char* rank = nullptr;
             for (const char* variable : rank_variables) rank = rank ? rank : setting(variable);
@@ -68,8 +69,12 @@ public:
                          R"([{"ph":"M","name":"thread_name","pid":%td,"tid":0,"args":{"name":"memory"}})",
                          larger<Index>(rank_, 0));
         }
-        active = this;
-        std::atexit([] { active->close(); });
+    }
+
+    // The trace ends when the last library that may add to it is unloaded, or at exit.
+    void add_library() { libraries_.fetch_add(1); }
+    void remove_library() {
+        if (libraries_.fetch_sub(1) == 1) close();
     }
 
     /// Track 0 is for allocations, and the others are queues. `device` names a track that is new.
@@ -145,11 +150,11 @@ private:
 
     /// The last line takes all names that find no room.
     void add_to_totals(const Activity& activity, const char* name, double seconds) {
-        Total* total = totals;
+        Total* total = totals_;
         while (total->name &&
                (std::strcmp(total->name, name) != 0 || std::strcmp(total->category, activity.category) != 0))
             ++total;
-        if (!total->name && total != totals + most_names) {
+        if (!total->name && total != totals_ + most_names) {
             total->name = static_cast<char*>(std::malloc(std::strlen(name) + 1));
             if (total->name) std::memcpy(total->name, name, std::strlen(name) + 1);
         }
@@ -170,7 +175,7 @@ private:
             return;
         }
         std::fputs("suri:      calls      seconds           bytes  kind        name\n", stderr);
-        for (const Total* total = totals; total <= totals + most_names && total->calls != 0; ++total) {
+        for (const Total* total = totals_; total <= totals_ + most_names && total->calls != 0; ++total) {
             std::fprintf(stderr, "%16td %12.6f %15td  %-11s ", total->calls, total->seconds, total->bytes,
                          total->category);
             write_text(stderr, total->name ? total->name : "(other names)");
@@ -182,7 +187,8 @@ private:
     std::FILE* file_ = nullptr;
     Index rank_ = -1;
     bool is_closed_ = false;
-    static inline Total totals[most_names + 1];
+    Atomic<int> libraries_{0};
+    Total totals_[most_names + 1] = {};
 };
 
 } // namespace suri::inline SURI_ABI::detail

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <suri/core/check.hpp>
+#include <suri/core/float_modes.hpp>
 #include <suri/runtime/driver.hpp>
-#include <suri/runtime/trace.hpp>
+#include <suri/runtime/registry.hpp>
 
 #include <cstring>
 #include <type_traits>
@@ -33,6 +34,8 @@ struct Work {
     WorkKind kind;
     Activity activity; ///< its category is null for events, which are not traced
     Index queued_at;
+    FloatModes caller_modes;
+    std::exception_ptr* own_error; ///< where its error goes, if not to the queue
 
     template <class Closure>
     static Work of(Closure& closure, const Activity& activity, WorkKind kind = WorkKind::device) {
@@ -44,7 +47,9 @@ struct Work {
                   alignof(Closure),
                   kind,
                   activity,
-                  SURI_HAS_CHECK ? tick() : 0};
+                  SURI_HAS_CHECK ? tick() : 0,
+                  float_modes(),
+                  nullptr};
         if constexpr (!std::is_trivially_copyable_v<Closure>) {
             work.move = [](void* self, void* place) {
                 ::new (place) Closure(std::move(*static_cast<Closure*>(self)));
@@ -57,33 +62,36 @@ struct Work {
 
 /// While one exists, its thread is running work of `queue`, and of every queue that the chain leads to.
 struct WorkScope : Immovable {
-    static inline thread_local const WorkScope* innermost = nullptr;
-
     WorkScope(const QueueState* running, const WorkScope* enclosing, const Work* own_work = nullptr)
         : queue(running), outer(enclosing), work(own_work || !enclosing ? own_work : enclosing->work) {
-        innermost = this;
+        thread.innermost = this;
 #ifdef SURI_CHECKS_HOST
         doing = {!work || work->kind == WorkKind::device, work ? work->queued_at : 1};
 #endif
     }
 
     ~WorkScope() {
-        innermost = before;
+        thread.innermost = before;
 #ifdef SURI_CHECKS_HOST
         doing = was_doing;
 #endif
     }
 
-    static bool inside(const QueueState* queue) {
-        for (const WorkScope* scope = innermost; scope; scope = scope->outer)
-            if (scope->queue == queue) return true;
-        return false;
+    bool is_in(const QueueState* running) const {
+        return queue == running || (outer && outer->is_in(running));
+    }
+
+    static bool inside(const QueueState* running) {
+        const WorkScope* const innermost = this_thread().innermost;
+        return innermost && innermost->is_in(running);
     }
 
     const QueueState* const queue;
     const WorkScope* const outer; ///< may belong to the thread that this one helps
     const Work* const work;
-    const WorkScope* const before = innermost;
+    ThreadState& thread = this_thread();
+    const WorkScope* const before = thread.innermost;
+    const FloatModesScope modes_of_helper{before != outer && work ? &work->caller_modes : nullptr};
 #ifdef SURI_CHECKS_HOST
     const Doing was_doing = doing;
 #endif
@@ -92,8 +100,6 @@ struct WorkScope : Immovable {
 /// Takes the work that the calling thread puts on one queue, while a graph is recorded.
 class Recorder : Immovable {
 public:
-    static inline thread_local Recorder* current = nullptr;
-
     virtual void add(const Work& work) = 0;
 
     [[noreturn]] SURI_COLD void refuse(const char* call) {

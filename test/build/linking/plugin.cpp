@@ -32,3 +32,20 @@ extern "C" EXPORTED int count_to_1000(const suri::Queue<>* callers) {
         ones);
     return static_cast<int>(suri::round(suri::reduce(queue, ones, 0.f)));
 }
+
+extern "C" EXPORTED void add_one(const suri::Queue<>& queue, const suri::View<int>& values) {
+    queue.for_each(values.size(), [=] SURI_FN(suri::Index i) { ++values[i]; });
+}
+
+/// Fills the values with 1 on a queue of the library's own, once `may_start` is set. Null values end the
+/// queue.
+extern "C" EXPORTED void fill_later(const suri::View<int>* values, const int* may_start) {
+    static std::vector<suri::Queue<>> queues;
+    if (!values) return queues.clear();
+    const suri::Queue<>& queue = queues.emplace_back(suri::Mode::async);
+    queue.host_task([=] {
+        while (suri::atomic_load(*may_start) == 0) {
+        }
+    });
+    queue.fill(*values, 1);
+}

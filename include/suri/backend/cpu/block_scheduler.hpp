@@ -123,12 +123,12 @@ private:
     /// Forms the ring of the threads from `first` on. `stack_in_use` is what the first needed to get this
     /// far.
     SURI_NOINLINE void start_fibers(int first, bool first_is_home, Index stack_in_use) {
-        // Without a thread to measure, the default is above the 512 KiB that CUDA allows one.
-        static const Index requested = count_setting("SURI_STACK_SIZE", 64 << 10, Index{1} << 30);
-        const Index stack_bytes = larger(requested != 0  ? requested
-                                         : first_is_home ? 256 << 10
-                                                         : 1 << 20,
-                                         2 * stack_in_use);
+        static Atomic<Index> usual_bytes{0}; // needs no guard, which a fork could leave locked
+        if (usual_bytes.load() == 0) {
+            const Index requested = count_setting("SURI_STACK_SIZE", 64 << 10, Index{1} << 30);
+            usual_bytes.store(requested != 0 ? requested : FiberStacks::default_bytes);
+        }
+        const Index stack_bytes = larger(usual_bytes.load(), 2 * stack_in_use);
         if (fibers_ && fibers_->stack_bytes < stack_bytes) std::exchange(fibers_, nullptr)->give_back();
         if (!fibers_) {
             Switch::adopt_caller(home_);

@@ -4,7 +4,7 @@
 
 #include <suri/backend/cpu/fiber_switch.hpp>
 #include <suri/backend/cpu/overflow_report.hpp>
-#include <suri/runtime/work.hpp>
+#include <suri/runtime/host_memory.hpp>
 
 #ifdef SURI_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
@@ -61,13 +61,16 @@ private:
 
     struct Cache {
         Cache() {
+            std::atexit(&trim);
+            immortal<HostPool>().add_cache(known_to_pool);
             on_fork([] { immortal<Cache>().mutex.lock(); }, [] { immortal<Cache>().mutex.unlock(); },
                     [] { renew(immortal<Cache>().mutex); });
-            std::atexit([] {
-                Cache& cache = immortal<Cache>();
-                const Lock lock{cache.mutex};
-                while (FiberSet* set = cache.take()) cache.destroy(set);
-            });
+        }
+
+        static void trim() {
+            Cache& cache = immortal<Cache>();
+            const Lock lock{cache.mutex};
+            while (FiberSet* set = cache.take()) cache.destroy(set);
         }
 
         /// Prefers the set whose stacks are in this core's cache.
@@ -86,9 +89,10 @@ private:
         Mutex mutex;
         FiberSet* first = nullptr;
         Index mappings = 0;
+        MemoryPool::OtherCache known_to_pool{&trim, nullptr};
     };
 
-    static const void* this_os_thread() { return static_cast<const void*>(&WorkScope::innermost); }
+    static const void* this_os_thread() { return &this_thread(); }
 
     FiberSet(int count, Index bytes) : stack_bytes(bytes), stacks_(Switch::needs_stacks ? count : 0, bytes) {}
 

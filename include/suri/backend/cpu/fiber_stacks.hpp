@@ -19,6 +19,13 @@ struct Stack {
 
 class FiberStacks : Immovable {
 public:
+    /// What an ordinary thread has, so that the same code fits. Only the pages that are used take memory.
+#ifdef _WIN32
+    static constexpr Index default_bytes = 1 << 20;
+#else
+    static constexpr Index default_bytes = 8 << 20;
+#endif
+
     /// No frame that CUDA allows can skip this much, and so reach the next stack unnoticed.
     static constexpr Index guard_bytes = 512 << 10;
 

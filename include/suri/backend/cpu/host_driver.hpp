@@ -46,7 +46,7 @@ protected:
         std::snprintf(properties.description, sizeof properties.description, "%s", description);
         properties.compute_units = threads;
         properties.max_shared_bytes = Index{512} << 10;
-        properties.memory_bytes = physical_memory_bytes();
+        properties.memory_bytes = allowed_memory_bytes();
     }
     ~HostDriver() = default;
 

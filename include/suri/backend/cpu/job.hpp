@@ -40,7 +40,7 @@ public:
 private:
     const Chunk chunk_;
     const void* const data_;
-    const WorkScope* const launched_from_ = WorkScope::innermost;
+    const WorkScope* const launched_from_ = this_thread().innermost;
     Atomic<bool> failed_{false};
     std::exception_ptr error_;
 };

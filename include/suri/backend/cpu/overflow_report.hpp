@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MPL-2.0
-// Says why the process dies when a thread of a block runs into its stack's guard. Every fault then goes on to
-// whatever handler the program had.
+// In checking mode, says why the process dies when a thread of a block runs into its stack's guard. Every
+// fault then goes on to whatever handler the program had.
 #pragma once
 
 #include <suri/backend/cpu/fiber_stacks.hpp>
 
-#if defined(__linux__) && !defined(SURI_ADDRESS_SANITIZER) && !defined(SURI_THREAD_SANITIZER)
+#if defined(SURI_CHECK) && defined(__linux__) && !defined(SURI_ADDRESS_SANITIZER) &&                         \
+    !defined(SURI_THREAD_SANITIZER)
 #include <csignal>
 #include <utility>
 #define SURI_REPORTS_OVERFLOW
@@ -47,18 +48,15 @@ private:
         return sigaction(SIGSEGV, &action, &previous) == 0;
     }
 
-    static void on_fault(int signal, siginfo_t* fault, void* context) {
+    static void on_fault(int signal, siginfo_t* fault, void*) {
         constexpr char text[] = "suri: a thread of a block has overflowed its stack. SURI_STACK_SIZE sets a "
                                 "larger one, in bytes.\n";
         if (watched && watched->contains(fault->si_addr))
             static_cast<void>(!write(STDERR_FILENO, text, sizeof text - 1));
-        if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
-            sigaction(SIGSEGV, &previous, nullptr);
-            raise(signal);
-        } else {
-            (previous.sa_flags & SA_SIGINFO) != 0 ? previous.sa_sigaction(signal, fault, context)
-                                                  : previous.sa_handler(signal);
-        }
+        // The faulting instruction runs again, and the system then does just what it would have done without
+        // suri.
+        sigaction(SIGSEGV, &previous, nullptr);
+        if (fault->si_code <= 0) raise(signal); // which was sent, and so does not come again by itself
     }
 
     static inline thread_local const FiberStacks* watched = nullptr;

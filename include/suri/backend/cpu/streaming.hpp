@@ -3,7 +3,7 @@
 // written.
 #pragma once
 
-#include <suri/core/system.hpp>
+#include <suri/core/allowance.hpp>
 
 #include <cstddef>
 #include <cstring>

@@ -5,14 +5,14 @@
 #pragma once
 
 #include <suri/backend/cpu/shares.hpp>
-#include <suri/core/system.hpp>
+#include <suri/core/allowance.hpp>
 
 namespace suri::inline SURI_ABI::detail {
 
 class ThreadPool : Immovable {
 public:
     SURI_COLD ThreadPool()
-        : size(requested_thread_count() != 0 ? requested_thread_count() : allowed_cpu_count()),
+        : size(requested_thread_count() != 0 ? requested_thread_count() : within_cpu_quota(cpus.count())),
           shares_(new Share[static_cast<std::size_t>(size)]),
           threads_(new OsThread[static_cast<std::size_t>(size)]) {
         on_fork(nullptr, nullptr, [] { immortal<ThreadPool>().restart_after_fork(); });
@@ -41,6 +41,7 @@ public:
         taken_.publish(false);
     }
 
+    const AllowedCpus cpus;
     const int size; ///< with the caller
 
 private:
@@ -57,6 +58,7 @@ private:
 
     SURI_COLD static void* worker_main(void* share) {
         ThreadPool& pool = immortal<ThreadPool>();
+        pool.cpus.admit_this_thread();
         const int self = static_cast<int>(static_cast<Share*>(share) - pool.shares_);
         // Each look at the gate costs the caller a cache miss, so look less often while jobs are too short.
         constexpr int least_delay = 6, most_delay = 96;

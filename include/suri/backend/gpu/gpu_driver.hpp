@@ -51,8 +51,8 @@ public:
     explicit GpuDriver(int device_index)
         : DeviceDriver(backend_name, device_index), native(describe_device()),
           pools_{{*this, Memory::device, properties.memory_bytes},
-                 {*this, Memory::host, physical_memory_bytes()},
-                 {*this, Memory::managed, properties.memory_bytes + physical_memory_bytes()}} {
+                 {*this, Memory::host, allowed_memory_bytes()},
+                 {*this, Memory::managed, properties.memory_bytes + allowed_memory_bytes()}} {
         has_async_streams = true;
     }
 

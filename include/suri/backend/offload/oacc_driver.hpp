@@ -160,7 +160,7 @@ public:
 private:
     static Index memory_of(int device) {
         return oacc_device_type() == acc_device_host
-                   ? physical_memory_bytes()
+                   ? allowed_memory_bytes()
                    : static_cast<Index>(acc_get_property(device, oacc_device_type(), acc_property_memory));
     }
 };

@@ -70,7 +70,7 @@ public:
     // OpenMP cannot tell a device's memory, so the host's stands in as an upper bound for requests.
     explicit Omp5Driver(int device_index)
         : OffloadDriver(backend_name, device_index,
-                        larger(physical_memory_bytes(), omp_get_num_devices() > 0 ? Index{1} << 38 : 0)) {
+                        larger(allowed_memory_bytes(), omp_get_num_devices() > 0 ? Index{1} << 38 : 0)) {
 #ifndef __clang__ // GCC's runtime copies only to and from the host
         copies_between_siblings = false;
 #endif

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MPL-2.0
+// The errors of a queue's work, until a wait collects them.
+#pragma once
+
+#include <suri/core/sync.hpp>
+
+#include <utility>
+
+namespace suri::inline SURI_ABI::detail {
+
+/// Each piece of a queue's work gets the next ticket.
+using Ticket = Index;
+inline constexpr Ticket never = Ticket{1} << 62;
+
+class KeptErrors : Immovable {
+public:
+    /// A wait throws only the first error of the work that it covers, but any later one may be first for
+    /// another.
+    SURI_COLD void add(Ticket ticket, const std::exception_ptr& error) noexcept {
+        const Lock lock{mutex_};
+        if (count_ > 0 && errors_[count_ - 1].ticket >= ticket) return;
+        errors_[count_ < capacity ? count_++ : capacity - 1] = {ticket, error};
+        first_ticket_.store(errors_[0].ticket);
+    }
+
+    bool has_any(Ticket up_to) const { return first_ticket_.load() <= up_to; }
+
+    /// The first error up to the ticket, or null. The others up to it are dropped.
+    SURI_COLD std::exception_ptr take(Ticket up_to) {
+        const Lock lock{mutex_};
+        int taken = 0;
+        while (taken < count_ && errors_[taken].ticket <= up_to) ++taken;
+        const std::exception_ptr first = taken > 0 ? errors_[0].error : nullptr;
+        for (int i = 0; taken > 0 && i < count_; ++i)
+            errors_[i] = i + taken < count_ ? errors_[i + taken] : Kept{};
+        count_ -= taken;
+        first_ticket_.store(count_ > 0 ? errors_[0].ticket : never);
+        return first;
+    }
+
+    void restart_after_fork() { renew(mutex_); }
+
+private:
+    struct Kept {
+        Ticket ticket = 0;
+        std::exception_ptr error;
+    };
+
+    /// When all places are taken, the last holds the newest error.
+    static constexpr int capacity = 64;
+
+    Mutex mutex_;
+    Atomic<Ticket> first_ticket_{never};
+    int count_ = 0;
+    Kept errors_[capacity];
+};
+
+} // namespace suri::inline SURI_ABI::detail
