@@ -39,17 +39,18 @@ struct Work {
 
     template <class Closure>
     static Work of(Closure& closure, const Activity& activity, WorkKind kind = WorkKind::device) {
-        Work work{&closure,
-                  [](void* self, Stream& stream) { (*static_cast<Closure*>(self))(stream); },
-                  nullptr,
-                  nullptr,
-                  sizeof(Closure),
-                  alignof(Closure),
-                  kind,
-                  activity,
-                  SURI_HAS_CHECK ? tick() : 0,
-                  float_modes(),
-                  nullptr};
+        Work work; // With braces GCC would first clear all of it, which takes a tenth of a small launch.
+        work.closure = &closure;
+        work.run = [](void* self, Stream& stream) { (*static_cast<Closure*>(self))(stream); };
+        work.move = nullptr;
+        work.destroy = nullptr;
+        work.size = sizeof(Closure);
+        work.alignment = alignof(Closure);
+        work.kind = kind;
+        work.activity = activity;
+        work.queued_at = SURI_HAS_CHECK ? tick() : 0;
+        work.caller_modes = float_modes();
+        work.own_error = nullptr;
         if constexpr (!std::is_trivially_copyable_v<Closure>) {
             work.move = [](void* self, void* place) {
                 ::new (place) Closure(std::move(*static_cast<Closure*>(self)));
