@@ -43,12 +43,13 @@ extern Atomic<void*> own_slot __asm__(SURI_SLOT_NAME) __attribute__((visibility(
 struct SlotSearch {
     static int visit(const LoadedLibrary* library, std::size_t, void* search) {
         constexpr std::uint32_t notes = 4;
-        for (int s = 0; s < library->segment_count; ++s)
-            if (const Segment& segment = library->segments[s];
-                segment.type == notes && segment.alignment == 4)
-                // NOLINTNEXTLINE(performance-no-int-to-ptr)
-                static_cast<SlotSearch*>(search)->read(
-                    reinterpret_cast<char*>(library->base + segment.address), segment.bytes);
+        for (int s = 0; s < library->segment_count; ++s) {
+            const Segment& segment = library->segments[s];
+            if (segment.type != notes || segment.alignment != 4) continue;
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            char* const start = reinterpret_cast<char*>(library->base + segment.address);
+            static_cast<SlotSearch*>(search)->read(start, segment.bytes);
+        }
         return 0;
     }
 
