@@ -30,12 +30,16 @@ private:
         namespace tbb = oneapi::tbb;
         if (is_forked_child) return job.run(0, job.count);
         const TeamJob team{job, team_size(requested_)};
+        const FloatModes modes = float_modes();
         // Isolated, so that the caller does not take up an outer task while it holds the queue, and so that
         // cancelling an outer group cannot leave a kernel half done.
         tbb::this_task_arena::isolate([&] {
             tbb::task_group_context context{tbb::task_group_context::isolated};
-            tbb::parallel_for(
-                0, team.members, [&](int member) { team.work(member); }, tbb::static_partitioner{}, context);
+            const auto work = [&](int member) {
+                const FloatModesScope restored{&modes}; // oneTBB sets those of its arena, even on the caller
+                team.work(member);
+            };
+            tbb::parallel_for(0, team.members, work, tbb::static_partitioner{}, context);
         });
     }
 

@@ -118,23 +118,46 @@ void submit_grid(QueueState& queue, Grid&& grid, const Label& label, Index bytes
 
 // One function for each kind of grid: it checks the launch at the call, and then queues it.
 
+// These deduce the kernel's type. If a grid were named with ForExecutor, nvcc would copy that spelling into
+// the GPU kernel's stub, where it means another type.
+
+template <int N, class K>
+SURI_INLINE ElementGrid<N, K> element_grid(const Extent<N>& extent, K kernel) {
+    return {extent, std::move(kernel)};
+}
+
+template <class V, class Function>
+SURI_INLINE StoreGrid<V, Function> store_grid(const V& out, Function function) {
+    return {out, std::move(function)};
+}
+
+template <int... Sizes, class K>
+SURI_INLINE BlockGrid<K, Sizes...> block_grid(const Extent<sizeof...(Sizes)>& blocks, Index sized_bytes,
+                                              K kernel) {
+    return {blocks, sized_bytes, std::move(kernel)};
+}
+
+template <int N, class K>
+SURI_INLINE ThreadGrid<N, K> thread_grid(const Extent<N>& blocks, const Extent<N>& block_size,
+                                         Index sized_bytes, K kernel) {
+    return {blocks, block_size, sized_bytes, std::move(kernel)};
+}
+
 template <class E, int N, class K>
 void launch_elements(QueueState& queue, const LaunchSize<N>& size, K kernel) {
     static_assert(!K::has_shared, "an element kernel has no shared memory: use for_each_block or launch");
     kernel.prepare(queue.driver);
     const Index bytes = kernel.view_bytes();
     if (checked_size("a launch", size.extent) > 0)
-        submit_grid<E>(
-            queue, ElementGrid<N, ForExecutor<E, K>>{size.extent, detail::for_executor<E>(std::move(kernel))},
-            size.label, bytes);
+        submit_grid<E>(queue, detail::element_grid(size.extent, detail::for_executor<E>(std::move(kernel))),
+                       size.label, bytes);
 }
 
 template <class E, class V, class Function>
 void launch_stores(QueueState& queue, const V& out, Function function, const Label& label) {
     if (!out.empty())
-        submit_grid<E>(
-            queue, StoreGrid<V, ForExecutor<E, Function>>{out, detail::for_executor<E>(std::move(function))},
-            label, out.size() * Index{sizeof *out.data()});
+        submit_grid<E>(queue, detail::store_grid(out, detail::for_executor<E>(std::move(function))), label,
+                       out.size() * Index{sizeof *out.data()});
 }
 
 template <class E, int... Sizes, class K>
@@ -146,8 +169,8 @@ void launch_blocks(QueueState& queue, const LaunchSize<sizeof...(Sizes)>& blocks
     const Index bytes = kernel.view_bytes();
     if (blocks.extent.size() > 0)
         submit_grid<E>(queue,
-                       BlockGrid<ForExecutor<E, K>, Sizes...>{blocks.extent, sized_bytes,
-                                                              detail::for_executor<E>(std::move(kernel))},
+                       detail::block_grid<Sizes...>(blocks.extent, sized_bytes,
+                                                    detail::for_executor<E>(std::move(kernel))),
                        blocks.label, bytes);
 }
 
@@ -158,8 +181,8 @@ void launch_threads(QueueState& queue, const LaunchSize<N>& blocks, const Extent
     const Index bytes = kernel.view_bytes();
     if (blocks.extent.size() > 0)
         submit_grid<E>(queue,
-                       ThreadGrid<N, ForExecutor<E, K>>{blocks.extent, block_size, sized_bytes,
-                                                        detail::for_executor<E>(std::move(kernel))},
+                       detail::thread_grid(blocks.extent, block_size, sized_bytes,
+                                           detail::for_executor<E>(std::move(kernel))),
                        blocks.label, bytes);
 }
 

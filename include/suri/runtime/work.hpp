@@ -67,7 +67,7 @@ struct WorkScope : Immovable {
         : queue(running), outer(enclosing), work(own_work || !enclosing ? own_work : enclosing->work) {
         thread.innermost = this;
 #ifdef SURI_CHECKS_HOST
-        doing = {!work || work->kind == WorkKind::device, work ? work->queued_at : 1};
+        doing = {!work || work->kind == WorkKind::device, queued_at()};
 #endif
     }
 
@@ -80,6 +80,12 @@ struct WorkScope : Immovable {
 
     bool is_in(const QueueState* running) const {
         return queue == running || (outer && outer->is_in(running));
+    }
+
+    /// Work that is nested in a task of its own queue is as old as that task.
+    Index queued_at() const {
+        const Index own = work ? work->queued_at : 1;
+        return outer && (!queue || outer->is_in(queue)) ? smaller(own, outer->queued_at()) : own;
     }
 
     static bool inside(const QueueState* running) {
