@@ -85,6 +85,7 @@ TEST_CASE("copy_if, count and the extreme elements agree with the standard libra
     }
     const suri::Found least = suri::min_element(queue, upload(queue, std::vector{NAN, 2.f, NAN, -1.f, -1.f}));
     CHECK((least.value == -1.f && least.index == 3));
+    CHECK(suri::max_element(queue, upload(queue, std::vector{NAN, NAN})).index == -1);
 }
 
 TEST_CASE("histograms count into few and many bins, and leave out what fits none") {

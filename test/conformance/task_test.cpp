@@ -107,6 +107,35 @@ TEST_CASE("a wait for an event leaves later errors to later waits") {
     CHECK_NOTHROW(queue.wait());
 }
 
+TEST_CASE("a wait in a task throws only that task's errors") {
+    const Queue queue{EACH_MODE};
+    std::string caught;
+    queue.host_task([] { throw std::runtime_error{"older"}; });
+    queue.host_task([&] {
+        queue.host_task([] { throw std::runtime_error{"inner"}; });
+        try {
+            queue.wait();
+        } catch (const suri::Error& error) {
+            caught = error.what();
+        }
+    });
+    while (!queue.idle()) nap(1);
+    check_error([&] { queue.wait(); }, {"older"});
+    CHECK(caught.find("inner") != std::string::npos);
+}
+
+TEST_CASE("a task cannot wait for an event that is queued behind it") {
+    const Queue queue{Mode::async};
+    suri::Event<Backend> later;
+    {
+        const Gate gate{queue};
+        queue.host_task([&] { later.wait(); });
+        later = queue.record();
+    }
+    while (!queue.idle()) nap(1);
+    check_error([&] { queue.wait(); }, {"comes after a task"});
+}
+
 TEST_CASE("a task that is older than a Buffer does not hold its memory") {
     const Queue queue, unrelated{Mode::async};
     queue.device().trim();

@@ -25,7 +25,7 @@ bool overlap(const A& a, const B& b) {
 } // namespace mesh
 
 TEST_CASE("a function of the user's does not replace suri's of the same name") {
-    const Queue queue;
+    const suri::Queue<suri::Threads> queue;
     const auto boxes = filled(queue, 4, mesh::Box{0, 1});
     Buffer<mesh::Box> kept{queue, 4};
     CHECK(suri::copy_if(queue, boxes, kept, [](mesh::Box box) { return mesh::overlap(box, box); }) == 4);
@@ -44,7 +44,7 @@ TEST_CASE("a kernel rounds as its caller did at the launch") {
 }
 
 TEST_CASE("a reduction throws its own error, whoever else waits") {
-    const Queue queue{EACH_MODE};
+    const suri::Queue<suri::Threads> queue{EACH_MODE};
     std::atomic<bool> stop{false};
     std::atomic<int> stolen{0};
     std::thread other{[&] {
@@ -66,6 +66,11 @@ TEST_CASE("a reduction throws its own error, whoever else waits") {
     other.join();
     CHECK(thrown == 500);
     CHECK(stolen == 0);
+
+    queue.host_task([] { throw std::runtime_error{"older"}; });
+    const auto failing = [](Index) -> int { throw std::runtime_error{"own"}; };
+    check_error([&] { suri::transform_reduce(queue, 1, 0, suri::Plus{}, failing); }, {"own"});
+    check_error([&] { queue.wait(); }, {"older"});
 }
 
 TEST_CASE("a container's limits are read from either version of control groups") {

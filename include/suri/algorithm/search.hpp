@@ -6,7 +6,7 @@
 
 namespace suri::inline SURI_ABI {
 
-/// An element and its row-major number, which is -1 if there are no elements.
+/// An element and its row-major number, which is -1 if there are no elements, or only NaNs.
 template <class T>
 struct Found {
     T value;
@@ -43,8 +43,12 @@ template <bool WantsLeast, class B, class In, class = ThisCompiler>
 auto find_best(const Queue<B>& queue, const In& in, const Label& label) {
     auto view = input_of(queue.state(), in);
     using V = decltype(view);
-    return suri::transform_reduce(queue, view.extent(), Found<typename V::value_type>{{}, -1},
-                                  Better<WantsLeast>{}, Numbered<V>{view}, label);
+    const Found<typename V::value_type> none{{}, -1};
+    const auto best =
+        suri::transform_reduce(queue, view.extent(), none, Better<WantsLeast>{}, Numbered<V>{view}, label);
+    if constexpr (std::is_floating_point_v<typename V::value_type>)
+        if (best.value != best.value) return none; // NOLINT(misc-redundant-expression)
+    return best;
 }
 
 template <class V, class Predicate>

@@ -31,8 +31,7 @@ struct EventState final : Counted {
     bool done() const { return is_reached() && (!marker || marker->done()); }
 
     void finish() const {
-        if (!is_reached() && !queue->wait_until_run(ticket) && !is_stamped.load() &&
-            !WorkScope::inside(queue.get()))
+        if (!is_reached() && !queue->wait_until_run(ticket) && !is_stamped.load())
             fail("work waits for an event on %s, which comes after a task that waits for this very work",
                  queue->driver.name);
         if (marker) marker->wait();

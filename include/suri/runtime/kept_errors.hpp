@@ -25,15 +25,17 @@ public:
 
     bool has_any(Ticket up_to) const { return first_ticket_.load() <= up_to; }
 
-    /// The first error up to the ticket, or null. The others up to it are dropped.
-    SURI_COLD std::exception_ptr take(Ticket up_to) {
+    /// The first error among these tickets, or null. The others among them are dropped.
+    SURI_COLD std::exception_ptr take(Ticket from, Ticket up_to) {
         const Lock lock{mutex_};
-        int taken = 0;
-        while (taken < count_ && errors_[taken].ticket <= up_to) ++taken;
-        const std::exception_ptr first = taken > 0 ? errors_[0].error : nullptr;
-        for (int i = 0; taken > 0 && i < count_; ++i)
-            errors_[i] = i + taken < count_ ? errors_[i + taken] : Kept{};
-        count_ -= taken;
+        std::exception_ptr first;
+        for (int i = 0, before = std::exchange(count_, 0); i < before; ++i) {
+            const Kept kept = std::exchange(errors_[i], Kept{});
+            if (kept.ticket < from || kept.ticket > up_to)
+                errors_[count_++] = kept;
+            else if (!first)
+                first = kept.error;
+        }
         first_ticket_.store(count_ > 0 ? errors_[0].ticket : never);
         return first;
     }

@@ -44,8 +44,10 @@ public:
         refuse_if_recording("waiting, or reading a result,");
         std::exception_ptr error;
         work.own_error = &error;
-        wait(submit(work));
+        const Ticket ticket = submit(work);
+        finish(ticket);
         if (error) throw_as_error(error);
+        throw_error(ticket);
     }
 
     /// Work that was queued before a Buffer was made cannot hold a View of it.
@@ -249,7 +251,9 @@ protected:
 
 private:
     SURI_COLD void throw_kept_error(Ticket up_to) {
-        if (const std::exception_ptr error = errors_.take(up_to)) throw_as_error(error);
+        // A task's own wait leaves the errors of earlier tasks to the queue's owner.
+        const Ticket from = WorkScope::inside(this) ? running_ticket() : 0;
+        if (const std::exception_ptr error = errors_.take(from, up_to)) throw_as_error(error);
     }
 
     [[noreturn]] SURI_COLD void throw_as_error(const std::exception_ptr& error) const {
