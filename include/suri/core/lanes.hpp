@@ -5,6 +5,7 @@
 #include <suri/core/config.hpp>
 
 #include <type_traits>
+#include <utility>
 
 namespace suri::inline SURI_ABI::detail {
 
@@ -47,16 +48,30 @@ struct LaneGroup {
 template <class... Indices>
 struct IndexList {};
 
+#if defined(SURI_GPU_COMPILER) && !defined(__NVCC__)
+/// Clang hides a `__device__` function from std::is_invocable, which asks as the host.
+template <class F, class... Arguments>
+SURI_HOST_DEVICE auto try_call(const F& function) {
+    return std::bool_constant<requires { function(std::declval<Arguments>()...); }>{};
+}
+
+template <class F, class... Arguments>
+inline constexpr bool can_call = decltype(detail::try_call<F, Arguments...>(std::declval<const F&>()))::value;
+#else
+template <class F, class... Arguments>
+inline constexpr bool can_call = std::is_invocable_v<const F&, Arguments...>;
+#endif
+
 template <class F, class Outer, class... Arguments>
 inline constexpr bool takes_lanes_after = false;
 
 template <class F, class... Outer, class... Arguments>
 inline constexpr bool takes_lanes_after<F, IndexList<Outer...>, Arguments...> = [] {
     // A generic lambda must never be tried with lanes, since its body need not compile with them.
-    if constexpr (std::is_invocable_v<const F&, Outer..., Index, Arguments...>)
+    if constexpr (can_call<F, Outer..., Index, Arguments...>)
         return false;
     else
-        return std::is_invocable_v<const F&, Outer..., LaneGroup, Arguments...>;
+        return can_call<F, Outer..., LaneGroup, Arguments...>;
 }();
 
 template <int Count, class... Indices>
@@ -89,7 +104,7 @@ SURI_FN SURI_INLINE auto call_for_one(F& function, Index x, Outer... outer) {
         return function(outer..., x);
 }
 
-#if !defined(SURI_GPU_PASS) && !SURI_HAS_OMP5 && !SURI_HAS_OACC
+#if !defined(SURI_GPU_PASS) && !defined(SURI_GPU_ONLY) && !SURI_HAS_OMP5 && !SURI_HAS_OACC
 #define SURI_COUNTS_LIVE_LANES
 
 /// How many iterations the running call of a SIMD kernel stands for, and 0 outside such a kernel. Atomics
