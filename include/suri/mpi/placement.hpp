@@ -14,7 +14,7 @@ namespace detail {
 /// This rank's fair number of threads: each CPU counts for the ranks that may run on it in equal parts.
 inline int share_of_cpus(const MpiScope& mpi, MPI_Comm node) {
     std::vector<int> mine(8192);
-    const AllowedCpus allowed;
+    const AllowedCpus allowed{};
     for (std::size_t cpu = 0; cpu < mine.size(); ++cpu)
         mine[cpu] = allowed.has(static_cast<int>(cpu)) ? 1 : 0;
     std::vector<int> users(mine.size());

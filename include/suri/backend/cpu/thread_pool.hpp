@@ -41,7 +41,7 @@ public:
         taken_.publish(false);
     }
 
-    const AllowedCpus cpus;
+    const AllowedCpus cpus{};
     const int size; ///< with the caller
 
 private:
