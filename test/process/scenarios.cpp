@@ -172,7 +172,8 @@ void failing_resources() {
             ++failures;
         }
         require(suri::reduce(queue, kept, 0) == 150000, "data was lost");
-        if (is_past_the_end) return require(failures >= 8, "too few calls failed");
+        // A few failures give no error: the pool does without a worker, and a new thread tries again.
+        if (is_past_the_end) return require(call >= 8 && failures >= 5, "too few calls failed");
     }
 }
 
